@@ -1,0 +1,1 @@
+"""Folding, words and keyword marks for Chinese and English. Imports no Django."""

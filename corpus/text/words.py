@@ -1,0 +1,119 @@
+"""Cut text into words, and words into the terms that clustering and ranking count."""
+
+import re
+import threading
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
+
+import Stemmer
+
+from corpus.text import stopwords
+from corpus.text.folding import HAN, fold
+
+LONGEST_WORD = 40
+
+LATIN_WORD = re.compile(rf"[^\W_{HAN}]+")
+"""A run of letters and digits in any script but Han."""
+
+_HAN_OR_LATIN = re.compile(rf"([{HAN}]+)|{LATIN_WORD.pattern}")
+_HAN_RUN = re.compile(rf"[{HAN}]+")
+_ASCII_SEPARATORS = {code: chr(code).lower() if chr(code).isalnum() else " " for code in range(128)}
+# The segmenter's dictionary knows these only with the characters that folding merges away.
+_CHANGED_BY_FOLDING = """
+    著名 显著 著作 著作权 著称 著述 著者 名著 巨著 专著 原著 论著 编著 土著 卓著 昭著 狼藉 慰藉 覆盖 覆盖率 覆盖面
+    覆灭 覆没 颠覆 倾覆 天翻地覆 翻天覆地 重蹈覆辙 瞭望 乾隆 乾坤
+"""
+_stemmer = Stemmer.Stemmer("english", 0)
+_stemmer_lock = threading.Lock()
+
+
+class Word(NamedTuple):
+    text: str
+    """As the article spells it."""
+    start: int
+    end: int
+    term: str
+    """Empty for a stop word, a number or a single letter."""
+
+
+class Memo(dict[str, str]):
+    """A bounded cache whose hits cost one dictionary look-up, a third of `functools.lru_cache`'s time."""
+
+    def __init__(self, function: Callable[[str], str], size: int = 300_000) -> None:
+        self.function = function
+        self.size = size
+
+    def __missing__(self, key: str) -> str:
+        if len(self) >= self.size:
+            self.clear()
+        value = self[key] = self.function(key)
+        return value
+
+
+def terms(text: str, lang: str) -> list[str]:
+    """Return the terms of `text` in reading order: folded Chinese words and English stems, without stop words."""
+    return folded_terms(fold(text), lang)
+
+
+def folded_terms(folded: str, lang: str) -> list[str]:
+    """Return `terms` for a text that is already folded."""
+    return list(filter(None, map(_terms.__getitem__, _cut(folded, lang))))
+
+
+def words(text: str, lang: str) -> list[Word]:
+    """Return every word of `text`, stop words included, with its offsets in code points."""
+    folded = fold(text)
+    found, end = [], 0
+    for piece in _cut(folded, lang):
+        start = folded.index(piece, end)
+        end = start + len(piece)
+        found.append(Word(text[start:end], start, end, _terms[piece]))
+    return found
+
+
+def latin_words(folded: str) -> list[str]:
+    """Return the matches of `LATIN_WORD`, several times faster where the text is ASCII."""
+    return folded.translate(_ASCII_SEPARATORS).split() if folded.isascii() else LATIN_WORD.findall(folded)
+
+
+def has_han(text: str) -> bool:
+    return _HAN_RUN.search(text) is not None
+
+
+def _cut(folded: str, lang: str) -> list[str]:
+    if lang != "zh" or folded.isascii():
+        return latin_words(folded)
+    return " ".join(map(_pieces.__getitem__, _segmenter()(folded))).split()
+
+
+@cache
+def _segmenter() -> Callable[[str], list[str]]:
+    import rjieba
+
+    for word in _CHANGED_BY_FOLDING.split():
+        rjieba.add_word(fold(word), 1000, None)
+    return rjieba.cut
+
+
+def _stem(word: str) -> str:
+    with _stemmer_lock:
+        return str(_stemmer.stemWord(word))
+
+
+def _term(word: str) -> str:
+    if has_han(word):
+        return "" if word in stopwords.CHINESE else word
+    if not 1 < len(word) <= LONGEST_WORD or word.isdigit() or word in stopwords.ENGLISH:
+        return ""
+    return _stem(word)
+
+
+def _without_punctuation(piece: str) -> str:
+    return " ".join(match.group() for match in _HAN_OR_LATIN.finditer(piece))
+
+
+_pieces = Memo(_without_punctuation)
+_terms = Memo(_term)
+stem = Memo(_stem).__getitem__
+"""Return the English stem of one folded word."""
