@@ -1,0 +1,1 @@
+"""Agreement coefficients, their intervals and the tables they are read from. Nothing here imports Django."""
