@@ -1,0 +1,47 @@
+"""Read a text file as one article."""
+
+from collections.abc import Iterator
+
+from corpus.formats import limits, newswire, wrapping
+from corpus.formats.files import UNDECODABLE, LineError, Source, undecodable
+from corpus.formats.records import Draft
+from corpus.formats.sgml import too_large
+
+LONGEST_TITLE = 160
+WIDEST_WRAP = 100
+SENTENCE_ENDS = tuple('.。!！?？"”」')
+
+
+def read(source: Source, head: str) -> Iterator[Draft | LineError]:
+    text = ""
+    for block in source.blocks():
+        text += block
+        if len(text) > limits.ARTICLE_CHARACTERS:
+            raise too_large(1)
+    if UNDECODABLE in text:
+        raise undecodable(text.count("\n", 0, text.index(UNDECODABLE)) + 1, source.encoding)
+    title, body = _title_and_body(text.strip())
+    name = source.plain_name.stem
+    yield Draft(1, id=name if newswire.parse_id(name) else "", title=title, text="\n".join(_paragraphs(body)))
+
+
+def _title_and_body(text: str) -> tuple[str, str]:
+    """The first line is the title when it is short, is no sentence, and an empty line follows it."""
+    first, _, rest = text.partition("\n")
+    first = first.strip()
+    stands_apart = rest and not rest.partition("\n")[0].strip()
+    if stands_apart and wrapping.columns(first) <= LONGEST_TITLE and not first.endswith((".", "。")):
+        return first, rest
+    return "", text
+
+
+def _paragraphs(body: str) -> list[str]:
+    lines = [line for line in map(str.strip, body.split("\n")) if line]
+    width = max(map(wrapping.columns, lines), default=0)
+    full = [line for line in lines[:-1] if wrapping.columns(line) >= 0.7 * width]
+    # Text is hard-wrapped when its full lines are narrow and most of them stop in mid-sentence.
+    if not 30 <= width <= WIDEST_WRAP or 2 * sum(line.endswith(SENTENCE_ENDS) for line in full) >= len(full):
+        return lines
+    chinese = wrapping.has_han(body)
+    parts = wrapping.bare_paragraphs(body, shortest_wrap=int(0.7 * width))
+    return [paragraph for part in parts if (paragraph := wrapping.unwrap(part, chinese=chinese))]
