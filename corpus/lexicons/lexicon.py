@@ -1,13 +1,16 @@
 """A Chinese-English word list, whatever file it came from."""
 
 import re
+from array import array
 from bisect import bisect_left
 from collections.abc import Iterable
-from itertools import chain
-from typing import NamedTuple
+from copy import copy
+from itertools import accumulate, chain
+from typing import NamedTuple, Self
 
 from corpus.lexicons import glosses
 from corpus.text.folding import fold
+from corpus.text.words import latin_words, stem
 
 LONGEST_WORD = 12
 
@@ -19,36 +22,34 @@ class Entry(NamedTuple):
 
 
 class Lexicon:
-    """Words are found in either script. Entries are kept as sorted lines of UTF-8, a fifth of the size of objects."""
+    """Words are found in either script. Entries are sorted lines in one block of UTF-8: small, and quick to scan."""
 
-    def __init__(self, entries: Iterable[Entry] = ()) -> None:
-        self._rows: list[bytes] = []
-        self.add(entries)
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        self._store(map(_line, entries))
 
     def __len__(self) -> int:
-        return len(self._rows)
+        return len(self._starts)
 
-    def add(self, entries: Iterable[Entry]) -> None:
-        self._rows.extend(
-            "\t".join((fold(word), word, pinyin, *meanings)).encode() for word, pinyin, meanings in entries
-        )
+    def _store(self, lines: Iterable[bytes]) -> None:
         # Sorting by the headword alone keeps its entries in the file's order.
-        self._rows.sort(key=_headword)
+        ordered = sorted(lines, key=lambda line: line.partition(b"\t")[0])
+        self._block = b"".join(ordered)
+        self._starts = array("L", accumulate(map(len, ordered), initial=0))[:-1]
 
-    def with_pairs(self, pairs: Iterable[tuple[str, str]]) -> "Lexicon":
+    def with_pairs(self, pairs: Iterable[tuple[str, str]]) -> Self:
         """Return a copy that also holds these (Chinese, English) pairs, such as the titles of a wiki."""
-        copy = object.__new__(type(self))
-        copy.__dict__.update(self.__dict__, _rows=self._rows.copy())
-        copy.add(Entry(" ".join(chinese.split()), "", (" ".join(english.split()),)) for chinese, english in pairs)
-        return copy
+        added = (_line(Entry(" ".join(zh.split()), "", (" ".join(en.split()),))) for zh, en in pairs)
+        larger = copy(self)
+        larger._store(chain(self._block.splitlines(keepends=True), added))
+        return larger
 
     def entries(self, word: str) -> list[Entry]:
         key = fold(word).encode()
+        index = bisect_left(self._starts, key, key=self._headword_at)
         found = []
-        for index in range(bisect_left(self._rows, key, key=_headword), len(self._rows)):
-            if _headword(self._rows[index]) != key:
-                break
-            found.append(_entry(self._rows[index]))
+        while index < len(self) and self._headword_at(self._starts[index]) == key:
+            found.append(self._entry_at(self._starts[index]))
+            index += 1
         return found
 
     def translations(self, word: str) -> list[str]:
@@ -60,19 +61,19 @@ class Lexicon:
         return _translations(chain.from_iterable(map(self.entries, referred)))
 
     def chinese_for(self, english: str) -> list[str]:
-        """Return the Chinese words that an English word or phrase translates, those whose first sense it is first."""
-        wanted = " ".join(english.lower().split())
+        """Return the Chinese words for an English word or phrase in any inflection, the closest first."""
+        wanted = _stems(english)
         if not wanted:
             return []
-        mentions = re.compile(re.escape(wanted).encode() + rb"\b", re.IGNORECASE).search
-        needle = wanted.split()[0][1:].encode()  # a cheap first sieve that ignores the initial's case
-        ranks: dict[str, tuple[bool, int, int]] = {}
-        for row in self._rows:
-            if (needle in row or needle.upper() in row) and mentions(row):
-                entry = _entry(row)
-                meanings = [meaning.lower() for meaning in _translations([entry])]
-                if wanted in meanings:
-                    ranks.setdefault(entry.word, (len(entry.word) == 1, meanings.index(wanted), len(entry.word)))
+        ranks: dict[str, tuple[bool, bool, int, bool, int]] = {}
+        for entry in self._mentioning(max(wanted, key=len)):
+            for position, meaning in enumerate(_translations([entry])):
+                stems = _stems(meaning)
+                is_surname = meaning.istitle() and stems[1:] == wanted and entry.pinyin[:1].isupper()
+                if stems == wanted or is_surname:
+                    inflected = meaning.lower() != english.lower()
+                    rank = (len(entry.word) == 1, stems != wanted, position, inflected, len(entry.word))
+                    ranks[entry.word] = min(rank, ranks.get(entry.word, rank))
         return sorted(ranks, key=ranks.__getitem__)
 
     def longest_word(self, text: str) -> str:
@@ -83,14 +84,31 @@ class Lexicon:
         """Return the similarity of each pair of words, if this lexicon has a measure of its own."""
         return None
 
+    def _mentioning(self, word_stem: str) -> list[Entry]:
+        """Return the entries in which a word begins like the stem, whose last letter may be the stemmer's own."""
+        prefix = word_stem.removesuffix("i") if len(word_stem) > 3 else word_stem
+        starts = {
+            self._block.rfind(b"\n", 0, match.start()) + 1
+            for spelling in {prefix, prefix.capitalize(), prefix.upper()}
+            for literal in [re.escape(spelling.encode())]
+            for match in re.finditer(b"%b(?<![A-Za-z]%b)" % (literal, literal), self._block)
+        }
+        return [self._entry_at(start) for start in sorted(starts)]
 
-def _headword(row: bytes) -> bytes:
-    return row[: row.index(b"\t")]
+    def _headword_at(self, start: int) -> bytes:
+        return self._block[start : self._block.index(b"\t", start)]
+
+    def _entry_at(self, start: int) -> Entry:
+        _, word, pinyin, *meanings = self._block[start : self._block.index(b"\n", start)].decode().split("\t")
+        return Entry(word, pinyin, tuple(meanings))
 
 
-def _entry(row: bytes) -> Entry:
-    _, word, pinyin, *meanings = row.decode().split("\t")
-    return Entry(word, pinyin, tuple(meanings))
+def _line(entry: Entry) -> bytes:
+    return ("\t".join((fold(entry.word), entry.word, entry.pinyin, *entry.glosses)) + "\n").encode()
+
+
+def _stems(phrase: str) -> list[str]:
+    return list(map(stem, latin_words(fold(phrase))))
 
 
 def _translations(entries: Iterable[Entry]) -> list[str]:
