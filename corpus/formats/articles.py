@@ -19,6 +19,7 @@ JSON_SUFFIXES = {".jsonl", ".ndjson", ".json"}
 SGML_SUFFIXES = {".sgm", ".sgml"}
 TEXT_SUFFIXES = {".txt", ".text"}
 DOC_AT_LINE_START = re.compile(r"^[ \t]*(?:<[^<>\n]*>[ \t]*){0,3}<DOC[\s>]", re.I | re.M)
+JSON_DOCUMENT = re.compile(r'\s*(\[\s*\{\s*"|\{\n\s*")')
 UNSUPPORTED = {
     "tar": re.compile(rb".{257}ustar", re.S),
     "bzip2": re.compile(rb"BZh\d1AY"),
@@ -143,6 +144,8 @@ def _text_reader(source: Source, head: str) -> Reader:
     opening = head.lstrip()[:1]
     if opening == "<" and sgml.DOC_TAG.search(head):
         return sgml.read
+    if JSON_DOCUMENT.match(head):
+        return fields.read_json
     if source.suffix in JSON_SUFFIXES or re.match(r'\s*\{\s*"', head):
         return fields.read_json_lines
     if source.suffix in TABLE_SUFFIXES:

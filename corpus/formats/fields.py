@@ -1,11 +1,14 @@
 """Read the formats whose records have named fields: JSON Lines and tables."""
 
+import json
+import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
 import orjson
 
+from corpus.formats import limits
 from corpus.formats.files import UNDECODABLE, LineError, Source, undecodable
 from corpus.formats.records import Draft, Note
 from corpus.formats.tables import Table, column_key, read_tables
@@ -24,6 +27,10 @@ FIELD_NAMES = {
     "type": "type doctype 类型 類型",
 }
 NAMES = {name: (field, rank) for field, names in FIELD_NAMES.items() for rank, name in enumerate(names.split())}
+
+NEXT_VALUE = re.compile(r"[^\s,\[\]]")
+# Only finds where a value ends. orjson then reads it, so that both JSON formats accept the same values.
+EXTENT = json.JSONDecoder()
 
 
 @lru_cache(maxsize=64)
@@ -76,10 +83,40 @@ def read_json_lines(source: Source, head: str) -> Iterator[Draft | LineError]:
             else:
                 yield LineError("Line %(line)s is not valid JSON: %(cause)s.", line=line, cause=error.msg)
             continue
-        if isinstance(record, dict):
-            yield _draft(line, tuple(record), list(record.values()))
-        else:
-            yield LineError("Line %(line)s is not a JSON object.", line=line)
+        yield _json_draft(line, record)
+
+
+def read_json(source: Source, head: str) -> Iterator[Draft | LineError]:
+    """Read a JSON array of articles, or indented articles one after another, holding one at a time."""
+    blocks = source.blocks()
+    text, position, line = "", 0, 1
+    while True:
+        start = record.start() if (record := NEXT_VALUE.search(text, position)) else len(text)
+        line += text.count("\n", position, start)
+        try:
+            _, position = EXTENT.raw_decode(text, start)
+            value = orjson.loads(text[start:position])
+        except (ValueError, RecursionError):
+            text, position = text[start:], 0
+            if len(text) <= limits.LINE_CHARACTERS and (more := next(blocks, None)) is not None:
+                text += more
+                continue
+            if UNDECODABLE in text:
+                raise undecodable(line, source.encoding) from None
+            if text:
+                raise LineError(
+                    "The JSON value that starts in line %(line)s is not valid. The file was not read past it.",
+                    line=line,
+                ) from None
+            return
+        yield _json_draft(line, value)
+        line += text.count("\n", start, position)
+
+
+def _json_draft(line: int, record: object) -> Draft | LineError:
+    if isinstance(record, dict):
+        return _draft(line, tuple(record), list(record.values()))
+    return LineError("Line %(line)s is not a JSON object.", line=line)
 
 
 def read_table_rows(source: Source, head: str) -> Iterator[Draft | LineError | Note]:

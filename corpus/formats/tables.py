@@ -61,15 +61,26 @@ def read_table(path: Path | str, *, encoding: str | None = None, names: Collecti
     return max(tables, key=lambda table: _known(table.header, names))
 
 
+def read_rows(path: Path | str, *, encoding: str | None = None) -> Iterator[tuple[int, list[str]]]:
+    """Yield (line, cells) for the first sheet that has any, for a caller that finds the header itself."""
+    for _, rows in _sheets(Source.at(path, encoding), ()):
+        head, rows = _peek(rows)
+        if head:
+            yield from Table([], 0, rows)
+            return
+
+
+def _sheets(source: Source, names: Collection[str]) -> Iterator[tuple[str, Iterator[Row]]]:
+    if workbooks.is_workbook(source):
+        for name, rows in workbooks.sheets(source):
+            yield name, _tidy(Row(*row) for row in rows)
+    else:
+        yield "", _tidy(_split(source.lines(), _separator(source, names), source.encoding))
+
+
 def read_tables(source: Source, names: Collection[str] = ()) -> Iterator[Table]:
     """Yield a text file's table, or one for each sheet of a workbook that is not empty."""
-    sheets: Iterable[tuple[str, Iterator[Row]]]
-    if workbooks.is_workbook(source):
-        sheets = ((name, (Row(*row) for row in rows)) for name, rows in workbooks.sheets(source))
-    else:
-        sheets = [("", _split(source.lines(), _separator(source, names), source.encoding))]
-    for sheet, all_rows in sheets:
-        rows = _tidy(all_rows)
+    for sheet, rows in _sheets(source, names):
         head, rows = _peek(rows)
         if head:
             position = _header_position(head, names)
