@@ -36,12 +36,15 @@ class Lexicon:
         self._block = b"".join(ordered)
         self._starts = array("L", accumulate(map(len, ordered), initial=0))[:-1]
 
+    def with_entries(self, entries: Iterable[Entry]) -> Self:
+        """Return a copy in which these entries go before a word's others."""
+        larger = copy(self)
+        larger._store(chain(map(_line, entries), self._block.splitlines(keepends=True)))
+        return larger
+
     def with_pairs(self, pairs: Iterable[tuple[str, str]]) -> Self:
         """Return a copy that also holds these (Chinese, English) pairs, such as the titles of a wiki."""
-        added = (_line(Entry(" ".join(zh.split()), "", (" ".join(en.split()),))) for zh, en in pairs)
-        larger = copy(self)
-        larger._store(chain(self._block.splitlines(keepends=True), added))
-        return larger
+        return self.with_entries(Entry(" ".join(zh.split()), "", (" ".join(en.split()),)) for zh, en in pairs)
 
     def entries(self, word: str) -> list[Entry]:
         key = fold(word).encode()
