@@ -3,6 +3,7 @@
 import datetime
 import hashlib
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -58,7 +59,7 @@ class Checker:
             date=wire_date if wire_date and self.dates_are_optional else self._date(draft) or wire_date,
             source=_name(draft.source, "source", limits.NAME_CHARACTERS, draft.line)
             or (wire.source(lang) if wire else ""),
-            type=_name(draft.type, "type", limits.NAME_CHARACTERS, draft.line),
+            type=_type(_name(draft.type, "type", limits.NAME_CHARACTERS, draft.line)),
             extra=draft.extra,
             file=self.file,
             line=draft.line,
@@ -115,7 +116,7 @@ class Checker:
 def derived_id(title: str, text: str) -> str:
     """An id for an article that has none. It ignores spacing, so that it is the same in every format."""
     content = "\n".join("".join(part.split()) for part in (title, text))
-    return "text-" + hashlib.sha256(content.encode()).hexdigest()[:16]
+    return "text-" + hashlib.sha256(unicodedata.normalize("NFC", content).encode()).hexdigest()[:16]
 
 
 def _name(value: str, field: str, limit: int, line: int) -> str:
@@ -132,6 +133,12 @@ def _name(value: str, field: str, limit: int, line: int) -> str:
             "The %(field)s in line %(line)s holds a line break or another control character.", line=line, field=field
         )
     return value
+
+
+def _type(name: str) -> str:
+    """Gigaword's four types are filtered on, so each has one spelling."""
+    key = unicodedata.normalize("NFKC", name).lower().rstrip(".")
+    return key if key in ("story", "multi", "advis", "other") else name
 
 
 def _foreign_script(script: str, line: int) -> LineError:

@@ -14,7 +14,8 @@ CODES = {
 }
 LANGUAGE_OF = {code: language for language, codes in CODES.items() for code in codes.split()}
 
-SAMPLE_CHARACTERS = 2000
+SAMPLE_CHARACTERS = 10_000
+ADDRESS = re.compile(r"://[!-~]+")
 HAN = re.compile("[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]+")
 # Without the middle dot and the length mark, which Chinese text borrows.
 KANA = re.compile("[\u3041-\u3096\u30a1-\u30fa\uff66-\uff6f\uff71-\uff9d]+")
@@ -36,6 +37,7 @@ def by_script(text: str) -> str:
     text = text[:SAMPLE_CHARACTERS]
     if text.isascii():
         return "en" if LATIN_WORD.search(text) else ""
+    text = ADDRESS.sub("", text)
     han, kana, hangul = (sum(map(len, script.findall(text))) for script in (HAN, KANA, HANGUL))
     latin, other = len(LATIN_WORD.findall(text)), len(OTHER_WORD.findall(text))
     east_asian = han + kana + hangul

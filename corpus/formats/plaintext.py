@@ -15,7 +15,7 @@ SENTENCE_ENDS = tuple('.。!！?？"”」')
 def read(source: Source, head: str) -> Iterator[Draft | LineError]:
     text = ""
     for block in source.blocks():
-        text += block
+        text += block.replace("\0", "")
         if len(text) > limits.ARTICLE_CHARACTERS:
             raise too_large(1)
     if UNDECODABLE in text:
