@@ -85,6 +85,8 @@ def read_tables(source: Source, names: Collection[str] = ()) -> Iterator[Table]:
         if head:
             position = _header_position(head, names)
             line, header, problem = head[position]
+            if len(head) < HEAD_ROWS and not head[-1].cells and not _known(header, names):
+                problem = problem or head[-1].problem  # the file may have broken off above its real header
             if problem:
                 raise problem
             yield Table(header, line, _fitted(islice(rows, position + 1, None), header), sheet)
@@ -139,6 +141,8 @@ def _split(lines: Iterator[str], separator: str, encoding: str | None) -> Iterat
     while True:
         try:
             cells = next(reader)
+            if len(taken) > 1 and separator == "\t" and all(0 < row.count("\t") == len(cells) - 1 for row in taken):
+                raise csv.Error  # whole rows between two quotes that happen to pair up
         except StopIteration:
             return
         except csv.Error:

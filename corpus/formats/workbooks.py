@@ -28,7 +28,7 @@ def sheets(source: Source) -> Iterator[tuple[str, Iterator[tuple[int, list[str]]
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         for sheet in workbook.sheets_metadata:
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible:
-                rows = workbook.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+                rows = workbook.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(skip_empty_area=False)
                 yield sheet.name, enumerate(([_text(cell) for cell in row] for row in rows), 1)
     except (CalamineError, *DAMAGE, EOFError, RuntimeError, ValueError):
         raise UserError("The file is not a readable xlsx workbook. Save it again as xlsx or CSV.") from None
