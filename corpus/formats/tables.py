@@ -61,15 +61,6 @@ def read_table(path: Path | str, *, encoding: str | None = None, names: Collecti
     return max(tables, key=lambda table: _known(table.header, names))
 
 
-def read_rows(path: Path | str, *, encoding: str | None = None) -> Iterator[tuple[int, list[str]]]:
-    """Yield (line, cells) for the first sheet that has any, for a caller that finds the header itself."""
-    for _, rows in _sheets(Source.at(path, encoding), ()):
-        head, rows = _peek(rows)
-        if head:
-            yield from Table([], 0, rows)
-            return
-
-
 def _sheets(source: Source, names: Collection[str]) -> Iterator[tuple[str, Iterator[Row]]]:
     if workbooks.is_workbook(source):
         for name, rows in workbooks.sheets(source):
@@ -141,8 +132,6 @@ def _split(lines: Iterator[str], separator: str, encoding: str | None) -> Iterat
     while True:
         try:
             cells = next(reader)
-            if len(taken) > 1 and separator == "\t" and all(0 < row.count("\t") == len(cells) - 1 for row in taken):
-                raise csv.Error  # whole rows between two quotes that happen to pair up
         except StopIteration:
             return
         except csv.Error:
@@ -158,11 +147,26 @@ def _split(lines: Iterator[str], separator: str, encoding: str | None) -> Iterat
                 ) from None
             yield Row(start, [], LineError("Line %(line)s has a quotation mark out of place.", line=start))
         else:
-            if start > 1 or not EXCEL_SEPARATOR_HINT.fullmatch(taken[0]):
+            if len(taken) > 1 and separator == "\t" and _could_be_rows(taken, len(cells)):
+                yield Row(start, cells, _rows_or_cell(start, start + len(taken) - 1))
+            elif start > 1 or not EXCEL_SEPARATOR_HINT.fullmatch(taken[0]):
                 yield checked(start, cells, "".join(taken))
         start += len(taken)
         taken.clear()
         size = 0
+
+
+def _could_be_rows(lines: list[str], width: int) -> bool:
+    """Whether a quoted cell could as well be whole rows of plain TSV, between two quotes that happen to pair up."""
+    return width > 1 and all(line.count("\t") == width - 1 and line.partition("\t")[0] for line in lines)
+
+
+def _rows_or_cell(line: int, last: int) -> LineError:
+    return LineError(
+        "Lines %(line)s to %(last)s could be one quoted cell or several rows. Save the table as CSV or xlsx.",
+        line=line,
+        last=last,
+    )
 
 
 def _tidy(rows: Iterator[Row]) -> Iterator[Row]:

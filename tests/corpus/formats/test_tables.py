@@ -52,7 +52,7 @@ def test_rows_are_numbered_by_their_first_line(save):
 def test_quotes_in_plain_tsv_are_text(read):
     reading = read("a.tsv", 'id\ttext\na\t"Never, he said\nb\t"Yes" she said\nc\tRain\n')
     assert [record.text for record in reading.records] == ['"Never, he said', '"Yes" she said', "Rain"]
-    assert read("a.tsv", 'id\ttext\na\t"Never, he said\nb\tA pipe of 12"\n').ids == ["a", "b"]
+    assert "Lines 2 to 3" in read("a.tsv", 'id\ttext\na\t"Never, he said\nb\tA pipe of 12"\n').refusal.cause
 
 
 def test_an_unquoted_separator_rejects_its_row_instead_of_cutting_the_text(read):
