@@ -11,7 +11,8 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "cltc.settings")
 
 def transport_options() -> dict[str, object]:
     if not settings.CELERY_BROKER_URL.startswith("filesystem:"):
-        return {"socket_connect_timeout": 1, "socket_timeout": 5, "max_retries": 0}
+        prefix = os.environ.get("CLTC_REDIS_PREFIX", "cltc:")
+        return {"socket_connect_timeout": 1, "socket_timeout": 5, "max_retries": 0, "global_keyprefix": prefix}
     folder: Path = settings.CLTC_HOME / "broker"
     (folder / "messages").mkdir(parents=True, exist_ok=True)
     return {

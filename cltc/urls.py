@@ -1,4 +1,6 @@
+from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path
+from django.views.i18n import set_language
 
 from cltc.health import healthz
 
@@ -6,7 +8,7 @@ APPS = ["jobs", "corpus", "annotation", "agreement", "discovery", "linking", "re
 
 urlpatterns = [
     path("healthz", healthz, name="healthz"),
-    path("i18n/", include("django.conf.urls.i18n")),
+    path("language/", login_not_required(set_language), name="set_language"),
     *(path("api/", include(f"{app}.api")) for app in APPS),
     *(path("", include(f"{app}.urls")) for app in APPS),
 ]

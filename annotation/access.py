@@ -1,0 +1,147 @@
+"""Who may see what. Every page and API route starts from a queryset of this module.
+
+Pass one to `get_object_or_404`, and a hidden row answers as a missing one does.
+"""
+
+from typing import TYPE_CHECKING, TypeAlias
+
+from django.contrib.auth.models import AnonymousUser, User
+from django.db.models import Q, QuerySet
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+
+from annotation.models import Assignment, Candidate, Decision, Event, Label, Member, Project, Role, Round, Topic
+from corpus.models import Article
+from jobs.models import Job
+
+if TYPE_CHECKING:
+    from django.contrib.auth.base_user import AbstractBaseUser
+
+Visitor: TypeAlias = "AbstractBaseUser | AnonymousUser"
+
+
+def is_admin(user: Visitor) -> bool:
+    return isinstance(user, User) and user.is_superuser
+
+
+def require_admin(user: Visitor) -> None:
+    if not is_admin(user):
+        raise Http404
+
+
+def _memberships(user: Visitor, role: Role) -> QuerySet[Member]:
+    return Member.objects.filter(user__pk=user.pk, role=role)
+
+
+# Supervisors
+
+
+def supervised_projects(user: Visitor) -> QuerySet[Project]:
+    """An admin supervises every project, except those that they annotate or once annotated."""
+    if is_admin(user):
+        return Project.objects.exclude(pk__in=_memberships(user, Role.ANNOTATOR).values("project"))
+    return Project.objects.filter(pk__in=_memberships(user, Role.SUPERVISOR).filter(active=True).values("project"))
+
+
+def supervised_project(user: Visitor, project_id: int) -> Project:
+    return get_object_or_404(supervised_projects(user), pk=project_id)
+
+
+def supervised_topics(user: Visitor) -> QuerySet[Topic]:
+    return Topic.objects.filter(project__in=supervised_projects(user))
+
+
+def supervised_rounds(user: Visitor) -> QuerySet[Round]:
+    return Round.objects.filter(topic__project__in=supervised_projects(user))
+
+
+def supervised_assignments(user: Visitor) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(round__topic__project__in=supervised_projects(user))
+
+
+def readable_articles(user: Visitor, project: Project | None = None) -> QuerySet[Article]:
+    """An admin reads any article, and a supervisor the selection of their project. Annotators read candidates."""
+    if is_admin(user):
+        return Article.objects.all()
+    projects = supervised_projects(user).filter(pk=project.pk) if project else supervised_projects(user)
+    articles = Article.objects.none()
+    for supervised in projects:
+        articles |= supervised.selection.articles()
+    return articles
+
+
+def jobs_for(user: Visitor) -> QuerySet[Job]:
+    visible = Q(project_id__in=supervised_projects(user).values("pk"))
+    if is_admin(user):
+        visible |= Q(project_id=None)
+    return Job.objects.filter(visible, parent=None)
+
+
+# What the supervisors of a project may see. Get the project from `supervised_project`, or be a command.
+
+
+def reviewable_rounds(project: Project) -> QuerySet[Round]:
+    return Round.objects.filter(topic__project=project, topic__dropped=False, reviewable=True)
+
+
+def reviewable_candidates(project: Project) -> QuerySet[Candidate]:
+    return Candidate.objects.filter(round__in=reviewable_rounds(project))
+
+
+def final_candidates(project: Project) -> QuerySet[Candidate]:
+    return reviewable_candidates(project).exclude(final="")
+
+
+def reviewable_assignments(project: Project) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(round__in=reviewable_rounds(project), state=Assignment.State.SUBMITTED)
+
+
+def reviewable_labels(project: Project) -> QuerySet[Label]:
+    """Return the labels that count. One whose `value` is empty is no label, though it may hold a note."""
+    return Label.unblinded.filter(assignment__in=reviewable_assignments(project))
+
+
+def reviewable_decisions(project: Project) -> QuerySet[Decision]:
+    return Decision.unblinded.filter(candidate__round__in=reviewable_rounds(project))
+
+
+def history(project: Project) -> QuerySet[Event]:
+    """Return who did what, with labels and decisions only while their round is reviewable."""
+    judgments = Q(kind__in=[Event.Kind.LABEL, Event.Kind.DECISION])
+    return Event.unblinded.filter(~judgments | Q(round__reviewable=True), round__topic__project=project)
+
+
+def reading_log(project: Project) -> QuerySet[Label, dict[str, object]]:
+    """Return when each label was given but not what it is, for progress and pace in open rounds too."""
+    labels = Label.unblinded.filter(assignment__round__topic__project=project).exclude(value="")
+    return labels.values("assignment", "saved_at")  # type: ignore[return-value]
+
+
+# Annotators
+
+
+def annotated_projects(user: Visitor) -> QuerySet[Project]:
+    return Project.objects.filter(pk__in=_memberships(user, Role.ANNOTATOR).filter(active=True).values("project"))
+
+
+def assignments_ever_held(user: Visitor) -> QuerySet[Assignment]:
+    """Return where a user may send writes: one that comes too late is refused, but kept. Read nothing from these."""
+    return Assignment.objects.filter(member__user__pk=user.pk)
+
+
+def own_assignments(user: Visitor) -> QuerySet[Assignment]:
+    held = assignments_ever_held(user).filter(member__active=True, round__topic__dropped=False)
+    return held.exclude(state=Assignment.State.WITHDRAWN)
+
+
+def own_candidates(assignment: Assignment) -> QuerySet[Candidate]:
+    """Return an assignment's candidates in their order. Show none of the fields that the model marks as hidden."""
+    return Candidate.objects.filter(round=assignment.round_id).order_by("position")
+
+
+def own_labels(user: Visitor) -> QuerySet[Label]:
+    return Label.unblinded.filter(assignment__member__user__pk=user.pk)
+
+
+def own_writes(user: Visitor) -> QuerySet[Event]:
+    return Event.unblinded.filter(actor__pk=user.pk, kind=Event.Kind.LABEL)

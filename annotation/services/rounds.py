@@ -1,0 +1,159 @@
+"""Build rounds: a fixed, shuffled list of candidates, one for each story."""
+
+import random
+import secrets
+import uuid
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import Max, Q
+
+from annotation import signals
+from annotation.models import Assignment, Candidate, Decision, Event, Member, Project, Round, Topic
+from annotation.services import assignments, finals
+from corpus.models import Article
+from jobs.errors import Conflict, UserError
+
+Status = Candidate.Status
+LARGEST = 5000
+
+
+class Pick(NamedTuple):
+    article_id: int
+    origin: str
+    score: float | None = None
+
+
+def taken(topic: Topic) -> set[int]:
+    """Return the articles, their copies and their groups that may not enter another round of the topic."""
+    held = Candidate.objects.filter(topic=topic).exclude(status__in=[Status.UNFINISHED, Status.SUPERSEDED])
+    rows = held.values_list("article", "article__copy_of", "copies")
+    return {pk for article, first, copies in rows for pk in (article, first, *copies) if pk is not None}
+
+
+def create(
+    topic: Topic,
+    picks: Iterable[Pick],
+    *,
+    kind: str,
+    by: User | None = None,
+    annotators: Sequence[Member] | None = None,
+) -> Round:
+    """Add a round to a topic. Call `prepare` and `store` apart to keep the slow half out of a transaction."""
+    return store(topic, prepare(topic.project, picks, leave_out=taken(topic)), kind=kind, by=by, annotators=annotators)
+
+
+def prepare(project: Project, picks: Iterable[Pick], *, leave_out: Iterable[int] = ()) -> list[Candidate]:
+    """Return unsaved candidates: the first pick of each story, with its copies, similar article and links."""
+    picks = list(picks)
+    if len(picks) > LARGEST:
+        raise UserError("A round holds at most %(most)s articles.", most=LARGEST)
+    selected = project.selection.articles()
+    articles = selected.in_bulk([pick.article_id for pick in picks])
+
+    candidates: dict[int, Candidate] = {}
+    barred = set(leave_out)
+    for pick in picks:
+        article = articles.get(pick.article_id)
+        if article and article.group not in candidates and barred.isdisjoint((article.pk, article.group)):
+            candidates[article.group] = Candidate(
+                article=article, lang=article.lang, origin=pick.origin, score=pick.score
+            )
+
+    groups = list(candidates)
+    related = Article.objects.filter(Q(pk__in=groups) | Q(copy_of__in=groups)).values_list("pk", flat=True)
+    others = set(related) - {candidate.article_id for candidate in candidates.values()}
+    for copy in selected.only("copy_of").in_bulk(others).values():
+        if candidate := candidates.get(copy.group):
+            candidate.copies = sorted([*candidate.copies, copy.pk])
+    signals.candidates_prepared.send(Round, project=project, candidates=list(candidates.values()))
+    return list(candidates.values())
+
+
+@transaction.atomic
+def store(
+    topic: Topic,
+    candidates: Sequence[Candidate],
+    *,
+    kind: str,
+    by: User | None = None,
+    annotators: Sequence[Member] | None = None,
+) -> Round:
+    """Save prepared candidates as the next round. By default it goes to the annotators of the round before."""
+    topic = finals.lock(topic.pk)
+    if topic.dropped:
+        raise Conflict("This topic was dropped.")
+    if not topic.scope.strip():
+        raise UserError("A topic needs a one-sentence scope before anyone labels it.")
+    barred = taken(topic)
+    candidates = [c for c in candidates if barred.isdisjoint((c.article_id, c.article.group))]
+    if not candidates:
+        raise Conflict("None of these articles is both in the project's selection and new to the topic.")
+
+    usual = _latest_annotators(topic)
+    round = _add(topic, candidates, kind, seats=max(topic.project.annotators_per_round, len(annotators or ())))
+    if annotators is None:
+        annotators = [member for member in usual if assignments.can_take(member, round)][: round.seats]
+    for member in annotators:
+        assignments.assign(round, member, by=by)
+    return round
+
+
+@transaction.atomic
+def create_imported(
+    topic: Topic, labels: Sequence[tuple[Candidate, str]], *, by: User | None = None
+) -> Round:
+    """Add final labels from elsewhere, each with an unsaved candidate that has its `article_id`, `lang` and origin."""
+    topic = finals.lock(topic.pk)
+    held = Candidate.objects.filter(topic=topic).exclude(status__in=[Status.UNFINISHED, Status.SUPERSEDED])
+    if not {candidate.article_id for candidate, _ in labels}.isdisjoint(held.values_list("article", flat=True)):
+        raise Conflict("Topic %(topic)s already has some of these articles.", topic=topic)
+    round = _add(topic, [candidate for candidate, _ in labels], Round.Kind.IMPORTED, seats=0)
+    Decision.unblinded.bulk_create(
+        Decision(candidate=candidate, value=value, by=by, version=uuid.uuid4()) for candidate, value in labels
+    )
+    Event.unblinded.bulk_create(
+        Event(kind=Event.Kind.DECISION, round=round, candidate=candidate, value=value, actor=by)
+        for candidate, value in labels
+    )
+    return finals.review(round.pk)
+
+
+def letters(round: Round) -> dict[int, str]:
+    """Return the letter that stands for each assignment while a supervisor decides. It says nothing of who it is."""
+    seated = list(round.assignments.exclude(state=Assignment.State.WITHDRAWN).order_by("pk").values_list("pk", flat=True))
+    random.Random(f"letters {round.seed}").shuffle(seated)
+    return {pk: chr(ord("A") + place) for place, pk in enumerate(seated)}
+
+
+def _add(topic: Topic, candidates: Sequence[Candidate], kind: str, seats: int) -> Round:
+    number = topic.rounds.aggregate(last=Max("number", default=0))["last"] + 1
+    round = Round.objects.create(
+        topic=topic,
+        number=number,
+        kind=kind,
+        scope=topic.scope,
+        seats=seats,
+        size=len(candidates),
+        seed=secrets.randbits(62),
+    )
+    stories = {pk for candidate in candidates for pk in (candidate.article_id, *candidate.copies)}
+    unfinished = Candidate.objects.filter(topic=topic, status=Status.UNFINISHED)
+    moved = [pk for pk, article in unfinished.values_list("pk", "article") if article in stories]
+    Candidate.objects.filter(pk__in=moved).update(status=Status.SUPERSEDED, votes="")
+
+    # Shuffled before saving, so that not even the ids tell how a candidate was ranked.
+    shuffled = sorted(candidates, key=lambda candidate: candidate.article_id)
+    random.Random(round.seed).shuffle(shuffled)
+    for position, candidate in enumerate(shuffled):
+        candidate.round, candidate.topic, candidate.position = round, topic, position
+    Candidate.objects.bulk_create(shuffled, batch_size=1000)
+    return round
+
+
+def _latest_annotators(topic: Topic) -> list[Member]:
+    seated = Assignment.objects.filter(round__topic=topic).exclude(state=Assignment.State.WITHDRAWN)
+    latest = seated.order_by("-round__number").values("round")[:1]
+    return [assignment.member for assignment in seated.filter(round=latest).select_related("member__user").order_by("pk")]

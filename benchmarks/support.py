@@ -1,0 +1,23 @@
+"""What the benchmarks share. Each records its figures under a name, and `benchmarks.report` sets them side by side."""
+
+import json
+import os
+import statistics
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+FOLDER = Path(os.environ.get("CLTC_BENCH") or Path(tempfile.gettempdir(), "cltc-bench"))
+
+
+def record(name: str, figures: dict[str, object]) -> None:
+    """Print figures, and keep them in FOLDER/results/NAME.json."""
+    text = json.dumps(figures, indent=1, ensure_ascii=False)
+    (FOLDER / "results").mkdir(parents=True, exist_ok=True)
+    (FOLDER / "results" / f"{name}.json").write_text(text)
+    print(name, text, flush=True)
+
+
+def percentiles(seconds: Sequence[float]) -> dict[str, float]:
+    cuts = statistics.quantiles(seconds, n=20, method="inclusive")
+    return {"p50_ms": round(cuts[9] * 1000, 2), "p95_ms": round(cuts[18] * 1000, 2)}
