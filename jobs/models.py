@@ -44,7 +44,9 @@ class Job(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                fields=["key"], condition=models.Q(state="queued", attempt=0) & ~models.Q(key=""), name="job_queued_once"
+                fields=["key"],
+                condition=models.Q(state="queued", attempt=0) & ~models.Q(key=""),
+                name="job_queued_once",
             )
         ]
 

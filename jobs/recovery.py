@@ -28,7 +28,9 @@ def _expire_leases() -> None:
         if job.queue == registry.FOREGROUND:
             cause = UserError("The command that ran this job was stopped. Run it again.")
         elif job.losses + 1 >= MOST_LOSSES:
-            cause = UserError("The worker died %(times)s times on this job. It may be short of memory.", times=MOST_LOSSES)
+            cause = UserError(
+                "The worker died %(times)s times on this job. It may be short of memory.", times=MOST_LOSSES
+            )
         else:
             row.update(state=Job.State.QUEUED, losses=F("losses") + 1, lease_until=None, sent_at=None)
             continue

@@ -4,4 +4,18 @@ from annotation.models.labels import Decision, Label, Value
 from annotation.models.projects import Member, Project, Role
 from annotation.models.rounds import Assignment, Candidate, Round, Topic
 
-__all__ = ['ApiToken', 'Assignment', 'Candidate', 'Decision', 'Event', 'Invitation', 'Label', 'Member', 'Project', 'Role', 'Round', 'Topic', 'Value']
+__all__ = [
+    "ApiToken",
+    "Assignment",
+    "Candidate",
+    "Decision",
+    "Event",
+    "Invitation",
+    "Label",
+    "Member",
+    "Project",
+    "Role",
+    "Round",
+    "Topic",
+    "Value",
+]

@@ -18,7 +18,9 @@ MOST_SEATS = 10
 
 def could_have_seen(member: Member, round: Round) -> bool:
     """Return whether the round's labels were open to this member while they were an admin or a supervisor."""
-    return bool(member.oversaw_until and round.first_reviewable_at and round.first_reviewable_at <= member.oversaw_until)
+    return bool(
+        member.oversaw_until and round.first_reviewable_at and round.first_reviewable_at <= member.oversaw_until
+    )
 
 
 def can_take(member: Member, round: Round) -> bool:

@@ -22,7 +22,9 @@ def decide(candidate: Candidate, write: Write, *, by: User) -> str:
         return earlier.refusal
     candidate.refresh_from_db()
     version = Decision.unblinded.filter(candidate=candidate).values_list("version", flat=True).first()
-    refusal = candidate.status if candidate.status not in DECIDABLE else "overtaken" if version != write.replaces else ""
+    refusal = (
+        candidate.status if candidate.status not in DECIDABLE else "overtaken" if version != write.replaces else ""
+    )
     Event.unblinded.create(
         kind=Event.Kind.DECISION,
         actor=by,

@@ -29,7 +29,9 @@ def save(assignment: Assignment, writes: Sequence[Write]) -> list[str]:
     actor = assignment.member.user_id
     earlier = Event.unblinded.filter(actor=actor, write_id__in=[write.id for write in writes])
     answers = dict(earlier.values_list("write_id", "refusal"))
-    versions = dict(Label.unblinded.filter(assignment=assignment, candidate__in=wanted).values_list("candidate", "version"))
+    versions = dict(
+        Label.unblinded.filter(assignment=assignment, candidate__in=wanted).values_list("candidate", "version")
+    )
 
     now, events, labels = timezone.now(), [], {}
     for write in writes:

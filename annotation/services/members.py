@@ -12,9 +12,13 @@ from jobs.errors import Conflict
 @transaction.atomic
 def add(project: Project, user: User, role: str) -> Member:
     """Add a member, take a former one back, or change a role where blindness allows it."""
-    member, is_new = project.members.select_for_update(no_key=True).get_or_create(user=user, defaults={"role": role})
+    member, is_new = Member.objects.select_for_update(no_key=True).get_or_create(
+        project=project, user=user, defaults={"role": role}
+    )
     if role == Role.SUPERVISOR and member.assignments.exists():
-        raise Conflict("%(name)s has annotated here, and as a supervisor would see their partners' labels.", name=member)
+        raise Conflict(
+            "%(name)s has annotated here, and as a supervisor would see their partners' labels.", name=member
+        )
     if role == Role.ANNOTATOR and (member.role == Role.SUPERVISOR or (is_new and user.is_superuser)):
         member.oversaw_until = timezone.now()
     member.role, member.active = role, True

@@ -102,9 +102,7 @@ def store(
 
 
 @transaction.atomic
-def create_imported(
-    topic: Topic, labels: Sequence[tuple[Candidate, str]], *, by: User | None = None
-) -> Round:
+def create_imported(topic: Topic, labels: Sequence[tuple[Candidate, str]], *, by: User | None = None) -> Round:
     """Add final labels from elsewhere, each with an unsaved candidate that has its `article_id`, `lang` and origin."""
     topic = finals.lock(topic.pk)
     held = Candidate.objects.filter(topic=topic).exclude(status__in=[Status.UNFINISHED, Status.SUPERSEDED])
@@ -123,7 +121,9 @@ def create_imported(
 
 def letters(round: Round) -> dict[int, str]:
     """Return the letter that stands for each assignment while a supervisor decides. It says nothing of who it is."""
-    seated = list(round.assignments.exclude(state=Assignment.State.WITHDRAWN).order_by("pk").values_list("pk", flat=True))
+    seated = list(
+        round.assignments.exclude(state=Assignment.State.WITHDRAWN).order_by("pk").values_list("pk", flat=True)
+    )
     random.Random(f"letters {round.seed}").shuffle(seated)
     return {pk: chr(ord("A") + place) for place, pk in enumerate(seated)}
 
@@ -156,4 +156,6 @@ def _add(topic: Topic, candidates: Sequence[Candidate], kind: str, seats: int) -
 def _latest_annotators(topic: Topic) -> list[Member]:
     seated = Assignment.objects.filter(round__topic=topic).exclude(state=Assignment.State.WITHDRAWN)
     latest = seated.order_by("-round__number").values("round")[:1]
-    return [assignment.member for assignment in seated.filter(round=latest).select_related("member__user").order_by("pk")]
+    return [
+        assignment.member for assignment in seated.filter(round=latest).select_related("member__user").order_by("pk")
+    ]

@@ -33,7 +33,10 @@ def cast(db):
 def articles(db):
     """Twelve articles, Chinese and English by turns. They are not in the search index."""
     batch = Batch.objects.create(name="Twelve articles")
-    texts = [("zh", "河流污染报告{}", "河流水质变差，第{}家工厂被罚款。"), ("en", "River report {}", "Factory {} polluted the river.")]
+    texts = [
+        ("zh", "河流污染报告{}", "河流水质变差，第{}家工厂被罚款。"),
+        ("en", "River report {}", "Factory {} polluted the river."),
+    ]
     return Article.objects.bulk_create(
         Article(
             uid=f"T{n:02}",
