@@ -1,0 +1,69 @@
+"""Array types, and the few operations that every method needs."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+Vectors = NDArray[np.floating[Any]]
+Indexes = NDArray[np.integer[Any]]
+Mask = NDArray[np.bool_]
+Sparse = sparse.csr_array
+Rows = Any
+"""One row an article: `Vectors` or `Sparse`."""
+
+
+def lengths(rows: Rows) -> Vectors:
+    if sparse.issparse(rows):
+        return np.sqrt(rows.power(2).sum(axis=1))
+    return np.sqrt(np.einsum("ij,ij->i", rows, rows))
+
+
+def inverse(values: Vectors) -> Vectors:
+    """Return 1 / values, and 0 where a value is too small to have a direction."""
+    return np.divide(1, values, out=np.zeros_like(values), where=values > 1e-6)
+
+
+def scale_rows(rows: Rows, factors: Vectors) -> Rows:
+    return Sparse(sparse.diags_array(factors) @ rows) if sparse.issparse(rows) else rows * factors[:, None]
+
+
+def unit(rows: Rows) -> Rows:
+    """Scale each row to length 1. An empty row stays empty."""
+    return scale_rows(rows, inverse(lengths(rows)))
+
+
+def dense(rows: Rows) -> Vectors:
+    return rows.toarray() if sparse.issparse(rows) else rows
+
+
+def cluster_sums(rows: Rows, labels: Indexes, clusters: int) -> Rows:
+    count = len(labels)
+    membership = Sparse((np.ones(count, rows.dtype), (labels, np.arange(count, dtype=np.int32))), (clusters, count))
+    return membership @ rows
+
+
+def strongest(matrix: Sparse, count: int) -> Sparse:
+    """Keep the largest `count` values of each row."""
+    rows = np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
+    order = np.lexsort((matrix.indices, -matrix.data, rows))
+    kept = order[np.arange(matrix.nnz) - matrix.indptr[rows] < count]
+    return Sparse((matrix.data[kept], (rows[kept], matrix.indices[kept])), matrix.shape)
+
+
+def sample(count: int, most: int, seed: int) -> Indexes:
+    """Return up to `most` of the numbers below `count`, in order."""
+    return np.sort(np.random.default_rng(seed).permutation(count)[:most])
+
+
+def language_means(vectors: Vectors, chinese: Mask) -> Vectors:
+    """Return the English and the Chinese mean, shrunk so that a language's only article does not cancel itself."""
+    return np.stack(
+        [(rows.astype(vectors.dtype) @ vectors) / np.float32(rows.sum() + 1) for rows in (~chinese, chinese)]
+    )
+
+
+def centre_languages(vectors: Vectors, chinese: Mask) -> Vectors:
+    """Take away what an article has only by being Chinese or English."""
+    return vectors - language_means(vectors, chinese)[chinese.astype(int)]

@@ -1,0 +1,73 @@
+"""Term counts: the input of every method."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import count, islice
+
+import numpy as np
+from scipy import sparse
+
+from corpus.text.words import terms
+from discovery.methods.arrays import Indexes, Mask, Sparse
+
+LANGUAGES = ("zh", "en")
+_ARTICLES_AT_ONCE = 5000
+
+
+@dataclass(frozen=True)
+class Counts:
+    matrix: Sparse
+    """A row for each article and a column for each term."""
+    vocabulary: list[str]
+    chinese: Mask
+
+    def __len__(self) -> int:
+        return len(self.chinese)
+
+    def select(self, rows: Indexes) -> "Counts":
+        return Counts(self.matrix[rows], self.vocabulary, self.chinese[rows])
+
+    def frequencies(self) -> Indexes:
+        """Return the number of articles that have each term."""
+        return np.bincount(self.matrix.indices, minlength=len(self.vocabulary))
+
+    def damped(self) -> Sparse:
+        """Return 1 + log of each count: the tenth mention says less than the first."""
+        return Sparse((1 + np.log(self.matrix.data), self.matrix.indices, self.matrix.indptr), self.matrix.shape)
+
+
+def count_terms(articles: Iterable[str], langs: Sequence[str]) -> Counts:
+    """Count articles that are each given as their terms, joined by spaces."""
+    columns: dict[str, int] = defaultdict(count().__next__)
+    articles = iter(articles)
+    blocks = [Sparse((0, 0), dtype=np.float32)]
+    while some := list(islice(articles, _ARTICLES_AT_ONCE)):
+        found, ends = array("i"), array("i", [0])
+        for article in some:
+            found.fromlist(list(map(columns.__getitem__, article.split())))
+            ends.append(len(found))
+        block = Sparse((np.ones(len(found), np.float32), found, ends), (len(some), len(columns)))
+        # Transposing twice sorts each row in linear time, which makes summing the repeats cheap.
+        by_column = block.tocsc()
+        by_column.sum_duplicates()
+        blocks.append(by_column.tocsr())
+    for block in blocks:
+        block.resize(block.shape[0], len(columns))
+    return Counts(sparse.vstack(blocks, format="csr"), list(columns), np.array(langs, dtype=str) == "zh")
+
+
+def count_texts(texts: Iterable[str], langs: Sequence[str]) -> Counts:
+    return count_terms((" ".join(terms(text, lang)) for text, lang in zip(texts, langs, strict=True)), langs)
+
+
+def weight_matrix(rows: Iterable[Mapping[str, float]]) -> tuple[Sparse, list[str]]:
+    """Return rows of named weights as a matrix, and the name of each column."""
+    columns: dict[str, int] = defaultdict(count().__next__)
+    weights, found, ends = array("f"), array("i"), array("i", [0])
+    for row in rows:
+        weights.extend(row.values())
+        found.extend(map(columns.__getitem__, row))
+        ends.append(len(found))
+    return Sparse((weights, found, ends), (len(ends) - 1, len(columns))), list(columns)

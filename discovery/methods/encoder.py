@@ -1,0 +1,41 @@
+"""The `encoder` extra: a multilingual sentence encoder, for texts too short to share many words."""
+
+from collections.abc import Iterable
+from importlib.util import find_spec
+
+import numpy as np
+
+from discovery.methods.arrays import Vectors, centre_languages, unit
+from discovery.methods.counts import Counts
+from jobs.errors import UserError
+
+MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+SHORT_TERMS = 20
+"""Texts are short when the median one has fewer terms than this: a sentence or two."""
+
+
+def is_installed() -> bool:
+    return find_spec("sentence_transformers") is not None
+
+
+def are_short(counts: Counts) -> bool:
+    return bool(np.median(counts.matrix.sum(axis=1)) < SHORT_TERMS)
+
+
+def encode(texts: Iterable[str]) -> Vectors:
+    if not is_installed():
+        raise UserError("The sentence encoder is not installed. Install it with: pip install 'cltc[encoder]'")
+    from sentence_transformers import SentenceTransformer
+
+    try:
+        model = SentenceTransformer(MODEL)
+    except OSError as error:
+        raise UserError("The model %(model)s could not be loaded: %(cause)s", model=MODEL, cause=error) from None
+    return model.encode(list(texts), normalize_embeddings=True, show_progress_bar=False)
+
+
+def joined(vectors: Vectors, encoded: Vectors, counts: Counts) -> Vectors:
+    """Put the encoder's vectors beside the space's. The shorter the texts, the more the encoder counts."""
+    share = np.float32(0.9 if are_short(counts) else 0.5)
+    encoded = unit(centre_languages(encoded, counts.chinese))
+    return unit(np.hstack([vectors * np.sqrt(1 - share), encoded * np.sqrt(share)]))

@@ -1,0 +1,48 @@
+"""Nearest neighbours by cosine: exact among few articles, and through an inverted index among many."""
+
+import faiss
+import numpy as np
+from scipy import sparse
+
+from discovery.methods.arrays import Indexes, Mask, Rows, Sparse, Vectors, dense
+
+EXACT_ARTICLES = 8000
+_ROWS_AT_ONCE = 1000
+_CELL_SIZE = 200
+_CELLS_PROBED = 3
+
+
+def neighbour_graph(rows: Rows, count: int, chinese: Mask | None = None) -> Sparse:
+    """Join each unit row to its `count` nearest others, weighted by similarity: in each language, if those are given."""
+    total = rows.shape[0]
+    groups = [np.arange(total)] if chinese is None else [np.flatnonzero(chinese), np.flatnonzero(~chinese)]
+    graph = Sparse((total, total), dtype=np.float32)
+    for group in filter(len, groups):
+        similarities, found = _nearest(rows, rows[group], min(count + 1, len(group)))
+        sources, targets = np.arange(total)[:, None], group[found]
+        others = targets != sources
+        kept = others & (others.cumsum(axis=1) <= count) & (similarities > 0)
+        graph += Sparse((similarities[kept], (np.nonzero(kept)[0], targets[kept])), (total, total), np.float32)
+    return graph
+
+
+def _nearest(queries: Rows, items: Rows, count: int) -> tuple[Vectors, Indexes]:
+    """Return the similarities and positions of each query's nearest items, nearest first."""
+    if sparse.issparse(items):
+        return _nearest_sparse(queries, items, count)
+    if len(items) <= EXACT_ARTICLES:
+        return faiss.knn(queries, items, count, faiss.METRIC_INNER_PRODUCT)
+    index = faiss.index_factory(items.shape[1], f"IVF{len(items) // _CELL_SIZE},Flat", faiss.METRIC_INNER_PRODUCT)
+    index.cp.niter, index.cp.max_points_per_centroid, index.nprobe = 5, 50, _CELLS_PROBED
+    index.train(items)
+    index.add(items)
+    return index.search(queries, count)
+
+
+def _nearest_sparse(queries: Sparse, items: Sparse, count: int) -> tuple[Vectors, Indexes]:
+    similarities, found = [], []
+    for start in range(0, queries.shape[0], _ROWS_AT_ONCE):
+        block = dense(queries[start : start + _ROWS_AT_ONCE] @ items.T)
+        found.append(np.argsort(-block, axis=1, kind="stable")[:, :count])
+        similarities.append(np.take_along_axis(block, found[-1], axis=1))
+    return np.vstack(similarities), np.vstack(found)

@@ -1,0 +1,115 @@
+"""The shared Chinese-English space, in which articles on one topic lie close whatever their language."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import xxhash
+from numpy.typing import NDArray
+
+from corpus.lexicons import Lexicon
+from discovery.methods.arrays import (
+    Indexes,
+    Mask,
+    Sparse,
+    Vectors,
+    centre_languages,
+    inverse,
+    language_means,
+    lengths,
+    sample,
+    scale_rows,
+    unit,
+)
+from discovery.methods.counts import Counts, count_terms
+from discovery.methods.features import term_features
+
+DIMENSIONS = 200
+FITTED_ARTICLES = 30_000
+MOST_TERMS = 100_000
+_FILES = ("keys", "term_vectors", "means")
+
+
+@dataclass(frozen=True)
+class Space:
+    """A vector for each term. An article is the sum of its terms', less its language's mean."""
+
+    keys: NDArray[np.uint64]
+    """The terms' hashes, sorted, so that a saved space is searched without being read."""
+    term_vectors: Vectors
+    means: Vectors
+    """English, then Chinese."""
+
+    @classmethod
+    def fit(cls, counts: Counts, lexicon: Lexicon, seed: int = 0) -> "Space":
+        """Find the main directions of the articles' features (latent semantic analysis) on a seeded sample."""
+        fitted = _common_terms(counts.select(sample(len(counts), FITTED_ARTICLES, seed)))
+        articles = fitted.damped()
+        term_vectors = _main_directions(articles, term_features(fitted, lexicon), fitted.chinese, seed)
+        means = language_means(unit(articles @ term_vectors), fitted.chinese)
+        keys = _keys(fitted.vocabulary)
+        order = np.argsort(keys)
+        return cls(keys[order], term_vectors[order], means)
+
+    def project(self, counts: Counts) -> Vectors:
+        """Return a unit vector for each article, or zeros for one that has no known term."""
+        rows = self._rows(counts.vocabulary)
+        known = np.flatnonzero(rows >= 0)
+        vectors = unit(counts.damped()[:, known] @ self.term_vectors[rows[known]])
+        placed = vectors.any(axis=1)
+        vectors -= self.means[counts.chinese.astype(int)]
+        return unit(vectors) * placed[:, None]
+
+    def project_terms(self, articles: Iterable[str], langs: Sequence[str]) -> Vectors:
+        """Project articles that are each given as their terms, joined by spaces."""
+        return self.project(count_terms(articles, langs))
+
+    def save(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name in _FILES:
+            np.save(folder / f"{name}.npy", getattr(self, name))
+
+    @classmethod
+    def load(cls, folder: Path) -> "Space":
+        return cls(*(np.load(folder / f"{name}.npy", mmap_mode="r") for name in _FILES))
+
+    def _rows(self, terms: list[str]) -> Indexes:
+        keys = _keys(terms)
+        rows = np.searchsorted(self.keys, keys)
+        return np.where(np.append(self.keys, np.uint64(0))[rows] == keys, rows, -1)
+
+
+def _keys(terms: list[str]) -> NDArray[np.uint64]:
+    return np.fromiter(map(xxhash.xxh3_64_intdigest, map(str.encode, terms)), np.uint64, len(terms))
+
+
+def _common_terms(counts: Counts) -> Counts:
+    frequencies = counts.frequencies()
+    kept = np.argsort(-frequencies, kind="stable")[: min(MOST_TERMS, np.count_nonzero(frequencies))]
+    return Counts(counts.matrix[:, kept], [counts.vocabulary[column] for column in kept], counts.chinese)
+
+
+def _main_directions(articles: Sparse, features: Sparse, chinese: Mask, seed: int) -> Vectors:
+    """Return term vectors by subspace iteration on `articles @ features`, a product too large to build."""
+    articles = scale_rows(articles, inverse(np.sqrt(articles.power(2) @ lengths(features) ** 2)))
+
+    centred = partial(centre_languages, chinese=chinese)
+
+    def through_features(basis: Vectors) -> Vectors:
+        return features @ (features.T @ (articles.T @ centred(basis)))
+
+    basis = np.random.default_rng(seed).standard_normal((len(chinese), DIMENSIONS), np.float32)
+    for _ in range(3):
+        basis = centred(articles @ through_features(basis))
+        basis = basis @ _whitening(basis.T @ basis)
+    term_vectors = through_features(basis)
+    return term_vectors @ _whitening(basis.T @ centred(articles @ term_vectors))
+
+
+def _whitening(products: Vectors) -> Vectors:
+    """Return the map that makes vectors with these inner products orthonormal, zero in directions that they lack."""
+    values, directions = np.linalg.eigh(products.astype(np.float64))
+    roots = np.sqrt(np.where(values > values[-1] * 1e-6, values, 0))
+    return (directions * inverse(roots)).astype(np.float32)
