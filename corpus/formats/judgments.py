@@ -10,6 +10,7 @@ from corpus.formats.sgml import attributes
 
 # BRIEF is a passing mention, neither related nor unrelated, so it becomes "ignored".
 TDT_LEVELS = {"YES": "Y", "BRIEF": "I", "NO": "N"}
+GRADES = {"Y": 1, "N": 0, "I": -1}
 GRADE = re.compile(r"([+-]?\d{1,9})(\.0*)?")
 
 
