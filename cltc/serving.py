@@ -77,6 +77,11 @@ def work() -> None:
     _supervise([_celery(registry.LONG, settings.CLTC_PROCESSES)])
 
 
+def has_worker() -> bool:
+    here = Worker.objects.filter(name__startswith=f"{registry.LONG}@{socket.gethostname()}:")
+    return here.filter(alive_until__gt=timezone.now()).exists()
+
+
 def address(host: str, port: int) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
