@@ -47,6 +47,16 @@ def supervised_project(user: Visitor, project_id: int) -> Project:
     return get_object_or_404(supervised_projects(user), pk=project_id)
 
 
+def may_create_projects(user: Visitor) -> bool:
+    """Whoever creates a project can select any article, so an annotator may not."""
+    return is_admin(user) or supervised_projects(user).exists()
+
+
+def require_project_creator(user: Visitor) -> None:
+    if not may_create_projects(user):
+        raise Http404
+
+
 def supervised_topics(user: Visitor) -> QuerySet[Topic]:
     return Topic.objects.filter(project__in=supervised_projects(user))
 

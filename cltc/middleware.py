@@ -55,5 +55,5 @@ def api_error(error: Exception, context: dict[str, Any]) -> Response | None:
 
 def client_address(request: HttpRequest) -> str:
     """Return the address that the outermost trusted proxy saw. Anything left of it is the client's own claim."""
-    chain = [*request.headers.get("X-Forwarded-For", "").replace(",", " ").split(), request.META["REMOTE_ADDR"]]
+    chain = [*request.headers.get("X-Forwarded-For", "").replace(",", " ").split(), request.META.get("REMOTE_ADDR", "")]
     return chain[max(0, len(chain) - 1 - settings.CLTC_PROXIES)]
