@@ -1,0 +1,5 @@
+from annotation.api import schema
+
+urlpatterns = [
+    *schema.urlpatterns,
+]

@@ -1,0 +1,6 @@
+from annotation.urls import accounts
+
+app_name = "annotation"
+urlpatterns = [
+    *accounts.urlpatterns,
+]
