@@ -29,8 +29,12 @@ def require_admin(user: Visitor) -> None:
         raise Http404
 
 
+def _id(user: Visitor) -> int:
+    return user.pk or 0  # A signed-out visitor matches no row, not the rows that have no user.
+
+
 def _memberships(user: Visitor, role: Role) -> QuerySet[Member]:
-    return Member.objects.filter(user__pk=user.pk, role=role)
+    return Member.objects.filter(user=_id(user), role=role)
 
 
 # Supervisors
@@ -136,7 +140,7 @@ def annotated_projects(user: Visitor) -> QuerySet[Project]:
 
 def assignments_ever_held(user: Visitor) -> QuerySet[Assignment]:
     """Return where a user may send writes: one that comes too late is refused, but kept. Read nothing from these."""
-    return Assignment.objects.filter(member__user__pk=user.pk)
+    return Assignment.objects.filter(member__user=_id(user))
 
 
 def own_assignments(user: Visitor) -> QuerySet[Assignment]:
@@ -150,8 +154,8 @@ def own_candidates(assignment: Assignment) -> QuerySet[Candidate]:
 
 
 def own_labels(user: Visitor) -> QuerySet[Label]:
-    return Label.unblinded.filter(assignment__member__user__pk=user.pk)
+    return Label.unblinded.filter(assignment__member__user=_id(user))
 
 
 def own_writes(user: Visitor) -> QuerySet[Event]:
-    return Event.unblinded.filter(actor__pk=user.pk, kind=Event.Kind.LABEL)
+    return Event.unblinded.filter(actor=_id(user), kind=Event.Kind.LABEL)
