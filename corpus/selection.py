@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from django.db.models import QuerySet
 
-from corpus.models import Article
+from corpus.models import Article, Batch
 
 
 @dataclass(frozen=True)
@@ -19,11 +19,14 @@ class Selection:
     sources: Sequence[str] = ()
     types: Sequence[str] = ()
 
+    def batches(self) -> QuerySet[Batch]:
+        """Return the selected batches, less any that is still being imported or is being deleted."""
+        ready = Batch.objects.filter(ready=True)
+        return ready if self.batch_ids is None else ready.filter(pk__in=self.batch_ids)
+
     def articles(self) -> QuerySet[Article]:
         """Return the selected articles, copies included. Both dates are inclusive and leave out undated articles."""
-        articles = Article.objects.all()
-        if self.batch_ids is not None:
-            articles = articles.filter(batch_id__in=self.batch_ids)
+        articles = Article.objects.filter(batch__in=self.batches())
         if self.date_from:
             articles = articles.filter(date__gte=self.date_from)
         if self.date_to:

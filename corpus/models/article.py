@@ -4,6 +4,8 @@ from django.utils.translation import gettext_lazy as _
 
 from corpus.models.batch import Batch
 
+CHUNK_SIZE = 500
+
 
 class Language(models.TextChoices):
     CHINESE = "zh", _("Chinese")
@@ -34,6 +36,9 @@ class Article(models.Model):
             # Answers a selection's counts and samples without reading any text.
             models.Index(fields=["batch", "lang", "source", "type", "date", "copy_of", "id"], name="article_selection"),
             models.Index(fields=["copy_of"], condition=models.Q(copy_of__isnull=False), name="article_copies"),
+            models.Index(
+                fields=["batch", "id"], condition=~models.Q(uid=models.F("original_id")), name="article_renamed"
+            ),
         ]
 
     def __str__(self) -> str:
@@ -61,6 +66,8 @@ class Analysis(models.Model):
     article = models.OneToOneField(Article, models.CASCADE, primary_key=True, related_name="+", db_constraint=False)
     sketch = models.BinaryField()
     """Keys that the article is likely to share with its copies."""
+    text_start = models.PositiveIntegerField(default=0)
+    """Where in `terms` the title's end and the text's begin."""
     terms = models.TextField()
     """The terms of the title and the text in reading order, joined by spaces."""
 

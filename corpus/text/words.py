@@ -16,13 +16,13 @@ LONGEST_WORD = 40
 LATIN_WORD = re.compile(rf"[^\W_{HAN}]+")
 """A run of letters and digits in any script but Han."""
 
-_HAN_OR_LATIN = re.compile(rf"([{HAN}]+)|{LATIN_WORD.pattern}")
 _HAN_RUN = re.compile(rf"[{HAN}]+")
+_HAN_OR_LATIN = re.compile(f"{_HAN_RUN.pattern}|{LATIN_WORD.pattern}")
 _ASCII_SEPARATORS = {code: chr(code).lower() if chr(code).isalnum() else " " for code in range(128)}
 # The segmenter's dictionary knows these only with the characters that folding merges away.
 _CHANGED_BY_FOLDING = """
-    著名 显著 著作 著作权 著称 著述 著者 名著 巨著 专著 原著 论著 编著 土著 卓著 昭著 狼藉 慰藉 覆盖 覆盖率 覆盖面
-    覆灭 覆没 颠覆 倾覆 天翻地覆 翻天覆地 重蹈覆辙 瞭望 乾隆 乾坤
+    著名 显著 著作 著作权 著称 著述 著者 名著 巨著 专著 原著 论著 编著 土著 卓著 昭著 狼藉 慰藉 覆盖 覆盖率
+    覆盖面 覆灭 覆没 颠覆 倾覆 天翻地覆 翻天覆地 重蹈覆辙 瞭望 乾隆 乾坤
 """
 _stemmer = Stemmer.Stemmer("english", 0)
 _stemmer_lock = threading.Lock()
@@ -47,28 +47,30 @@ class Memo(dict[str, str]):
     def __missing__(self, key: str) -> str:
         if len(self) >= self.size:
             self.clear()
-        value = self[key] = self.function(key)
+        value = self.function(key)
+        if len(key) <= LONGEST_WORD:
+            self[key] = value
         return value
 
 
 def terms(text: str, lang: str) -> list[str]:
     """Return the terms of `text` in reading order: folded Chinese words and English stems, without stop words."""
-    return folded_terms(fold(text), lang)
+    return joined_terms(fold(text), lang).split()
 
 
-def folded_terms(folded: str, lang: str) -> list[str]:
-    """Return `terms` for a text that is already folded."""
-    return list(filter(None, map(_terms.__getitem__, _cut(folded, lang))))
+def joined_terms(folded: str, lang: str) -> str:
+    """Return the `terms` of a text that is already folded, joined by spaces."""
+    return " ".join(filter(None, map(_terms_of_piece.__getitem__, _cut(folded, lang))))
 
 
 def words(text: str, lang: str) -> list[Word]:
     """Return every word of `text`, stop words included, with its offsets in code points."""
     folded = fold(text)
     found, end = [], 0
-    for piece in _cut(folded, lang):
-        start = folded.index(piece, end)
-        end = start + len(piece)
-        found.append(Word(text[start:end], start, end, _terms[piece]))
+    for word in " ".join(map(_words_of_piece.__getitem__, _cut(folded, lang))).split():
+        start = folded.index(word, end)
+        end = start + len(word)
+        found.append(Word(text[start:end], start, end, _terms_of_piece[word]))
     return found
 
 
@@ -82,9 +84,8 @@ def has_han(text: str) -> bool:
 
 
 def _cut(folded: str, lang: str) -> list[str]:
-    if lang != "zh" or folded.isascii():
-        return latin_words(folded)
-    return " ".join(map(_pieces.__getitem__, _segmenter()(folded))).split()
+    """Return pieces that are mostly one word each. The segmenter also gives punctuation, and runs such as 3.5%."""
+    return latin_words(folded) if lang != "zh" or folded.isascii() else _segmenter()(folded)
 
 
 @cache
@@ -110,10 +111,14 @@ def _term(word: str) -> str:
 
 
 def _without_punctuation(piece: str) -> str:
-    return " ".join(match.group() for match in _HAN_OR_LATIN.finditer(piece))
+    return " ".join(_HAN_OR_LATIN.findall(piece))
 
 
-_pieces = Memo(_without_punctuation)
-_terms = Memo(_term)
+def _terms(piece: str) -> str:
+    return " ".join(filter(None, map(_term, _without_punctuation(piece).split())))
+
+
+_words_of_piece = Memo(_without_punctuation)
+_terms_of_piece = Memo(_terms)
 stem = Memo(_stem).__getitem__
 """Return the English stem of one folded word."""

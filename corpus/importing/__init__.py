@@ -1,0 +1,1 @@
+"""An import runs in three stages: workers store the files, workers analyse the chunks, one indexer follows."""

@@ -1,0 +1,66 @@
+"""Put each new article into the group of the earliest article that it copies."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from django.db import transaction
+from tantivy import Order, Query, Searcher
+
+from corpus.models import Analysis, Article, Chunk
+from corpus.search.index import SCHEMA
+from corpus.text.copies import are_copies, keys_of
+
+if TYPE_CHECKING:
+    from corpus.search.indexer import Entry
+
+# Thousands of notices from one template may share a key. These keep the work for a chunk bounded even then.
+MOST_FETCHED = 5000
+MOST_PER_KEY = 20
+
+
+class Grouper:
+    """Finds earlier articles by their keys: in the index, and in memory for those not yet committed to it.
+
+    An article is compared only with the first of a group, so a chain of small edits never joins two stories.
+    """
+
+    def __init__(self, searcher: Searcher) -> None:
+        self.searcher = searcher
+        self.uncommitted: dict[int, tuple[int, ...]] = {}
+
+    def group(self, chunk: Chunk, entries: Sequence["Entry"]) -> None:
+        """Set `copy_of` on a chunk's entries and rows. A chunk is grouped once, so no later import changes a group."""
+        if chunk.grouped:
+            for entry in entries:
+                self._remember(entry)
+            return
+        committed, terms = self._earlier([key for entry in entries for key in entry.keys])
+        for entry in entries:
+            own = terms[entry.pk] = entry.terms[entry.text_start :]
+            likely = {pk for key in entry.keys for pk in (*committed.get(key, ()), *self.uncommitted.get(key, ()))}
+            entry.copy_of = next((pk for pk in sorted(likely) if pk in terms and are_copies(terms[pk], own)), None)
+            self._remember(entry)
+        copies = [Article(pk=entry.pk, copy_of=entry.copy_of) for entry in entries if entry.copy_of]
+        with transaction.atomic():
+            Article.objects.bulk_update(copies, ["copy_of"])
+            Chunk.objects.filter(pk=chunk.pk).update(grouped=True)
+
+    def _remember(self, entry: "Entry") -> None:
+        if not entry.copy_of:
+            for key in entry.keys:
+                self.uncommitted[key] = (*self.uncommitted.get(key, ()), entry.pk)[:MOST_PER_KEY]
+
+    def _earlier(self, keys: list[int]) -> tuple[dict[int, list[int]], dict[int, str]]:
+        """Return the first articles of groups that have any of `keys`, by key, and their texts' terms."""
+        query = Query.term_set_query(SCHEMA, "copy_key", keys)
+        hits = self.searcher.search(query, MOST_FETCHED, count=False, order_by_field="pk", order=Order.Asc).hits
+        pks = {pk for pk, _ in hits}.union(*(self.uncommitted[key] for key in self.uncommitted.keys() & keys))
+        by_key, terms = defaultdict(list), {}
+        analyses = Analysis.objects.filter(pk__in=sorted(pks)[:MOST_FETCHED]).order_by("pk")
+        for pk, sketch, joined, text_start in analyses.values_list("pk", "sketch", "terms", "text_start"):
+            terms[pk] = joined[text_start:]
+            for key in keys_of(sketch):
+                if len(by_key[key]) < MOST_PER_KEY:
+                    by_key[key].append(pk)
+        return by_key, terms

@@ -1,0 +1,119 @@
+"""The one indexer. It takes up analysed chunks in the order of their files, groups their copies and adds them."""
+
+import datetime
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
+from django.db.models import F, Q, QuerySet
+from tantivy import Document, IndexWriter
+
+from corpus.analysis import in_chunk
+from corpus.models import CHUNK_SIZE, Analysis, Article, Batch, Chunk
+from corpus.search import index
+from corpus.search.grouping import Grouper
+from corpus.search.tokens import tokens
+from corpus.terms import stored_terms
+from corpus.text.copies import keys_of
+
+CHUNKS_PER_COMMIT = 60
+
+
+@dataclass(slots=True)
+class Entry:
+    """What the index is told about an article."""
+
+    pk: int
+    batch_id: int
+    lang: str
+    date: datetime.date | None
+    source: str
+    type: str
+    copy_of: int | None
+    title: str
+    text: str
+    terms: str
+    text_start: int
+    keys: list[int]
+
+
+def waiting(batch: Batch | None) -> QuerySet[Chunk]:
+    """Return the chunks to index: those of `batch`, and those of ready batches that have changed since."""
+    behind = Chunk.objects.filter(analysed=True, indexed_revision__lt=F("revision"))
+    return behind.filter(Q(batch=batch) | Q(batch__ready=True)).order_by("pk")
+
+
+def index_some(batch: Batch | None, report: Callable[[int], None] = lambda done: None) -> None:
+    """Index the next few waiting chunks with one commit. If it is cut short, the next call does them again."""
+    with index.writing() as (writer, searcher):
+        chunks = list(waiting(batch)[:CHUNKS_PER_COMMIT])
+        grouper = Grouper(searcher)
+        for done, chunk in enumerate(chunks):
+            report(done)
+            entries = _entries(Article.objects.filter(in_chunk(chunk.pk)))
+            grouper.group(chunk, entries)
+            writer.delete_documents_by_term("chunk", chunk.pk)
+            _add(writer, entries)
+    for revision, same in groupby(chunks, lambda chunk: chunk.revision):
+        Chunk.objects.filter(pk__in=[chunk.pk for chunk in same]).update(indexed_revision=revision)
+
+
+def drop(batch: Batch) -> None:
+    with index.writing() as (writer, _):
+        writer.delete_documents_by_term("batch", batch.pk)
+
+
+def rebuild(report: Callable[[int], None] = lambda done: None) -> int:
+    """Build the whole index aside, put it in place and return its size. Groups of copies stay as they are."""
+    done = 0
+    with index.replacing() as writer:
+        ungrouped = set(Chunk.objects.filter(grouped=False).values_list("pk", flat=True))
+        for page in _pages():
+            entries = [entry for entry in page if entry.pk // CHUNK_SIZE not in ungrouped]
+            _add(writer, entries)
+            report(done := done + len(entries))
+    return done
+
+
+def _pages() -> Iterator[list[Entry]]:
+    last = 0
+    while entries := _entries(Article.objects.filter(pk__gt=last), CHUNK_SIZE):
+        yield entries
+        last = entries[-1].pk
+
+
+def _entries(articles: QuerySet[Article], limit: int | None = None) -> list[Entry]:
+    fields = ("pk", "batch_id", "lang", "date", "source", "type", "copy_of", "title", "text")
+    rows = list(articles.order_by("pk").values_list(*fields)[:limit])
+    if not rows:
+        return []
+    analyses = Analysis.objects.filter(pk__gte=rows[0][0], pk__lte=rows[-1][0])
+    analysed = {
+        pk: (terms, text_start, keys_of(sketch))
+        for pk, terms, text_start, sketch in analyses.values_list("pk", "terms", "text_start", "sketch")
+    }
+    return [Entry(*row, *(analysed.get(row[0]) or (next(stored_terms(row[:1])), 0, []))) for row in rows]
+
+
+def _add(writer: IndexWriter, entries: list[Entry]) -> None:
+    for entry in entries:
+        document = Document()
+        title = tokens(entry.title)
+        document.add_text("title", title)
+        # A field's values are kept apart, so no phrase runs from the title into the text.
+        document.add_text("text", title)
+        document.add_text("text", tokens(entry.text))
+        document.add_text("terms", entry.terms)
+        document.add_text("lang", entry.lang)
+        document.add_text("source", entry.source)
+        document.add_text("type", entry.type)
+        document.add_integer("pk", entry.pk)
+        document.add_integer("group", entry.copy_of or entry.pk)
+        document.add_integer("batch", entry.batch_id)
+        document.add_integer("chunk", entry.pk // CHUNK_SIZE)
+        if entry.date:
+            document.add_integer("day", entry.date.toordinal())
+        if not entry.copy_of:
+            for key in entry.keys:
+                document.add_integer("copy_key", key)
+        writer.add_document(document)

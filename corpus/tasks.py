@@ -1,0 +1,85 @@
+"""The jobs that import, delete and reindex. Whatever touches the search index runs on the host that holds it."""
+
+from django.db.models import F
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext_noop
+
+from corpus import analysis
+from corpus.importing import account, removing, services, storing
+from corpus.models import CHUNK_SIZE, Article, Batch, Part
+from corpus.search import index, indexer
+from jobs import registry
+from jobs.running import Run
+
+CHUNKS_PER_JOB = 10
+
+
+@registry.handler("corpus.import", title=_("Import"), queue=registry.QUICK)
+def import_batch(run: Run, batch_id: int) -> dict[str, int]:
+    batch = Batch.objects.get(pk=batch_id)
+    if unread := list(batch.parts.filter(stored=False).order_by("pk").values_list("pk", flat=True)):
+        with index.reading():  # A damaged index should stop an import now, and not hours later.
+            pass
+        run.progress(0, len(unread), gettext_noop("Reading the files"))
+        run.parts("corpus.store", [{"part_id": part_id} for part_id in unread])
+    if unanalysed := list(batch.chunks.filter(analysed=False).order_by("pk").values_list("pk", flat=True)):
+        _analyse(run, unanalysed)
+    _index(run, batch)
+    tally = account.tally(batch)
+
+    def finish() -> dict[str, int]:
+        Batch.objects.filter(pk=batch_id).update(ready=True, tally=tally)
+        return account.counts(Batch.objects.get(pk=batch_id))
+
+    counts = run.conclude(finish)
+    services.discard_upload(batch)
+    return counts
+
+
+@registry.handler("corpus.store", title=_("Read files"))
+def store_part(run: Run, part_id: int) -> None:
+    storing.store(Part.objects.get(pk=part_id), lambda: run.progress(0, 0))
+
+
+@registry.handler("corpus.analyse", title=_("Analyse articles"))
+def analyse_chunks(run: Run, chunk_ids: list[int]) -> None:
+    for done, chunk_id in enumerate(chunk_ids):
+        run.progress(done, len(chunk_ids))
+        analysis.analyse(chunk_id)
+
+
+@registry.handler("corpus.delete", title=_("Delete a batch"), queue=registry.QUICK)
+def delete_batch(run: Run, batch_id: int) -> None:
+    batch = Batch.objects.get(pk=batch_id)
+    while chunk_ids := list(batch.chunks.order_by("-pk").values_list("pk", flat=True)[: 4 * CHUNKS_PER_JOB]):
+        for chunk_id in chunk_ids:
+            run.progress(0, 0)
+            removing.remove_chunk(chunk_id)
+        run.wait_for([])
+    indexer.drop(batch)
+    _index(run, None)
+    services.discard_upload(batch)
+    run.conclude(lambda: batch.delete()[0])
+
+
+@registry.handler("corpus.reindex", title=_("Rebuild the search index"), queue=registry.QUICK)
+def reindex(run: Run) -> dict[str, int]:
+    chunk_ids = Article.objects.annotate(chunk=F("pk") / CHUNK_SIZE).values_list("chunk", flat=True)
+    _analyse(run, list(chunk_ids.order_by("chunk").distinct()))
+    total = Article.objects.count()
+    return {"articles": indexer.rebuild(lambda done: run.progress(done, total, gettext_noop("Indexing")))}
+
+
+def _analyse(run: Run, chunk_ids: list[int]) -> None:
+    shares = [{"chunk_ids": chunk_ids[at : at + CHUNKS_PER_JOB]} for at in range(0, len(chunk_ids), CHUNKS_PER_JOB)]
+    run.progress(0, len(shares), gettext_noop("Analysing the words"))
+    run.parts("corpus.analyse", shares)
+
+
+def _index(run: Run, batch: Batch | None) -> None:
+    while left := indexer.waiting(batch).count():
+        total = max(left, batch.chunks.count() if batch else 0)
+        stage = gettext_noop("Grouping copies and indexing")
+        indexer.index_some(batch, lambda done: run.progress(total - left + done, total, stage))  # noqa: B023
+        if indexer.waiting(batch).exists():
+            run.wait_for([])  # Short jobs take their turn between commits.

@@ -1,0 +1,91 @@
+"""Tell a re-sent story from a different one. In doubt, two articles are different.
+
+Two articles are copies when their texts give the same figures in the same order and nearly all their pairs of
+neighbouring terms are shared. Headlines do not count, since editors rewrite them. MinHash keys find the few articles
+that are worth comparing.
+"""
+
+import re
+from array import array
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from zlib import crc32
+
+from xxhash import xxh3_64_intdigest
+
+from corpus.text.words import stem
+
+FEWEST_TERMS = 20
+FEWEST_BYTES = 150
+SHARED_PAIRS = 0.8
+# In a short notice one changed name is another story, though nearly every pair is still shared.
+TERMS_TO_ALLOW_REWORDING = 150
+# A story names its subject at once, so a word exchanged there is never taken for rewording.
+OPENING_TERMS = 20
+
+_BANDS, _ROWS = 8, 5
+# 一 is left out because it is mostly part of a word, not a number.
+_FIGURE = re.compile("[0-9〇○零二两三四五六七八九十百千万亿]+")
+_FACTS = """
+    two three four five six seven eight nine ten eleven twelve twenty thirty forty fifty hundred thousand million
+    billion trillion mln monday tuesday wednesday thursday friday saturday sunday january february march april june july
+    august september october november december 周一 周日 星期一 星期日 星期天
+"""
+_FACT_TERMS = frozenset(map(stem, _FACTS.split()))
+
+
+def sketches(folded_texts: Sequence[str], joined_terms: Sequence[str]) -> list[bytes]:
+    """Return each article's packed keys. Copies very likely share one. An article too short to judge has none."""
+    import numpy as np
+
+    hashes = array("I")
+    judged, starts, figures = [], [], []
+    for number, (text, terms) in enumerate(zip(folded_texts, joined_terms, strict=True)):
+        if terms.count(" ") + 1 >= FEWEST_TERMS and len(text[:FEWEST_BYTES].encode()) >= FEWEST_BYTES:
+            judged.append(number)
+            starts.append(len(hashes))
+            figures.append(xxh3_64_intdigest(" ".join(_FIGURE.findall(text)).encode()))
+            hashes.extend(map(crc32, terms.encode().split()))
+    packed = [b""] * len(joined_terms)
+    if not judged:
+        return packed
+
+    singles = np.frombuffer(hashes, np.uint32)
+    before = np.roll(singles, 1)
+    before[starts] = 0
+    pairs = singles + before * np.uint32(0x9E3779B1)
+    pairs ^= pairs >> 15
+    keys = np.tile(np.array(figures, np.uint64), (_BANDS, 1))
+    for row in range(_BANDS * _ROWS):
+        odd = np.uint32(xxh3_64_intdigest(bytes([row])) >> 32 | 1)
+        band = keys[row // _ROWS]
+        band *= np.uint64(0x9E3779B97F4A7C15)
+        band += np.minimum.reduceat(pairs * odd, starts)
+    for number, own in zip(judged, keys.T.astype("<u8"), strict=True):
+        packed[number] = own.tobytes()
+    return packed
+
+
+def keys_of(sketch: bytes | memoryview) -> list[int]:
+    return array("q", bytes(sketch)).tolist()
+
+
+def are_copies(first_terms: str, second_terms: str) -> bool:
+    """Judge two articles that share a key, and therefore their figures, by their joined terms."""
+    if first_terms == second_terms:
+        return True
+    first, second = first_terms.split(), second_terms.split()
+    first_pairs, second_pairs = set(pairwise(first)), set(pairwise(second))
+    if len(first_pairs & second_pairs) < SHARED_PAIRS * len(first_pairs | second_pairs):
+        return False
+    dropped, added = Counter(first) - Counter(second), Counter(second) - Counter(first)
+    if not _FACT_TERMS.isdisjoint(dropped | added):
+        return False
+    if not (dropped and added):
+        return True
+    first_opening, second_opening = set(first[:OPENING_TERMS]), set(second[:OPENING_TERMS])
+    other_subject = (first_opening - second_opening) & dropped.keys() and (
+        second_opening - first_opening
+    ) & added.keys()
+    return min(len(first), len(second)) >= TERMS_TO_ALLOW_REWORDING and not other_subject
