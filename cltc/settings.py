@@ -139,6 +139,7 @@ CLTC_PROXIES = int(os.environ.get("CLTC_PROXIES", "1" if _address.scheme == "htt
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
+        "annotation.authentication.TokenAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],

@@ -10,6 +10,11 @@ hypothesis_settings.load_profile("seeded")
 pytest_plugins = ["tests.support.cast", "tests.support.browser", "tests.support.site"]
 
 
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("team") and not (os.environ.get("DATABASE_URL") and os.environ.get("REDIS_URL")):
+        pytest.skip("needs DATABASE_URL and REDIS_URL")
+
+
 @pytest.fixture(autouse=True)
 def home(settings, tmp_path_factory):
     """Give each test its own CLTC_HOME."""
