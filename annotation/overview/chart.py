@@ -1,0 +1,64 @@
+"""The geometry of the paper's Figure 3: related articles per topic and language, as paired bars."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from annotation.overview.topics import Progress
+
+WIDTH, HEIGHT = 1200, 180
+WIDEST_SLOT = 60
+MOST_NUMBERS = 30
+
+
+class Bar(NamedTuple):
+    lang: str
+    x: str
+    height: str
+
+
+class Column(NamedTuple):
+    row: Progress
+    bars: list[Bar]
+    middle: str
+    numbered: bool
+
+
+class Chart(NamedTuple):
+    """Lengths are strings, which a template prints as they are in every locale."""
+
+    columns: list[Column]
+    bar_width: str
+    gridlines: list[tuple[int, str]]
+    """Each a count of articles and its distance from the top."""
+
+
+def bars(rows: Sequence[Progress]) -> Chart | None:
+    """Return None while there is nothing to draw."""
+    tallest = max((side.related for row in rows for side in row.yields), default=0)
+    if not tallest:
+        return None
+    step = _round_step(tallest / 4)
+    top = step * math.ceil(tallest / step)
+    slot = min(WIDTH / len(rows), WIDEST_SLOT)
+    every = _round_step(len(rows) / MOST_NUMBERS)
+    columns = [
+        Column(
+            row,
+            [
+                Bar(side.lang, f"{slot * (place + start):.2f}", f"{HEIGHT * side.related / top:.1f}")
+                for side, start in zip(row.yields, (0.1, 0.5), strict=True)
+            ],
+            f"{slot * (place + 0.5):.1f}",
+            (place + 1) % every == 0,
+        )
+        for place, row in enumerate(rows)
+    ]
+    gridlines = [(count, f"{HEIGHT * (1 - count / top):.1f}") for count in range(0, top + 1, step)]
+    return Chart(columns, f"{slot * 0.4:.2f}", gridlines)
+
+
+def _round_step(least: float) -> int:
+    """Return the first of 1, 2, 5, 10, 20... that is at least `least`."""
+    power = 10 ** math.floor(math.log10(max(least, 1)))
+    return next(factor * power for factor in (1, 2, 5, 10) if factor * power >= least)
