@@ -25,15 +25,7 @@ def import_batch(run: Run, batch_id: int) -> dict[str, int]:
     if unanalysed := list(batch.chunks.filter(analysed=False).order_by("pk").values_list("pk", flat=True)):
         _analyse(run, unanalysed)
     _index(run, batch)
-    tally = account.tally(batch)
-
-    def finish() -> dict[str, int]:
-        Batch.objects.filter(pk=batch_id).update(ready=True, tally=tally)
-        return account.counts(Batch.objects.get(pk=batch_id))
-
-    counts = run.conclude(finish)
-    services.discard_upload(batch)
-    return counts
+    return account.counts(services.finish(run, batch))
 
 
 @registry.handler("corpus.store", title=_("Read files"))

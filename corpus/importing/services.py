@@ -13,12 +13,15 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from xxhash import xxh3_128_hexdigest
 
+from corpus import analysis
 from corpus.formats import Note, check_options
-from corpus.importing import account, planning, removing
+from corpus.importing import account, planning, removing, storing
 from corpus.models import Batch, Part, Remark
+from corpus.search import indexer
 from jobs import console, queueing
 from jobs.errors import Conflict, UserError
 from jobs.models import Job
+from jobs.running import Run
 
 if TYPE_CHECKING:
     from django.contrib.auth.models import User
@@ -32,6 +35,20 @@ def import_paths(paths: Sequence[Path | str], *, name: str = "", **options: str 
     console.run(start(batch, foreground=True))
     batch.refresh_from_db()
     return batch
+
+
+def import_in_job(run: Run, paths: Sequence[Path], *, name: str = "") -> Batch:
+    """Import as one step of another job, which must run beside the search index. Nothing is shared out."""
+    batch = from_paths(paths, name=name)
+    Batch.objects.filter(pk=batch.pk).update(job=run.job)
+    for part in batch.parts.filter(stored=False).order_by("pk"):
+        storing.store(part, lambda: run.progress(0, 0))
+    for chunk in batch.chunks.filter(analysed=False):
+        run.progress(0, 0)
+        analysis.analyse(chunk.pk)
+    while indexer.waiting(batch).exists():
+        indexer.index_some(batch, lambda done: run.progress(0, 0))
+    return finish(run, batch)
 
 
 def from_paths(paths: Sequence[Path], *, name: str = "", **options: str | None) -> Batch:
@@ -103,6 +120,15 @@ def start(batch: Batch, *, by: "User | None" = None, foreground: bool = False) -
     return _take_over(batch, "corpus.import", by, foreground)
 
 
+def finish(run: Run, batch: Batch) -> Batch:
+    """Open a wholly indexed batch to projects and searches, unless it was cancelled or deleted meanwhile."""
+    tally = account.tally(batch)
+    mine = Batch.objects.filter(pk=batch.pk, job=run.job, job__state=Job.State.RUNNING)
+    if mine.update(ready=True, tally=tally):
+        discard_upload(batch)
+    return Batch.objects.get(pk=batch.pk)
+
+
 @transaction.atomic
 def delete(batch: Batch, *, by: "User | None" = None) -> Job:
     """Hide a batch at once, and remove it and its articles in the background."""
@@ -119,7 +145,7 @@ def reindex() -> int:
 
 
 def _take_over(batch: Batch, kind: str, by: "User | None", foreground: bool) -> Job:
-    if batch.job:
+    if batch.job and batch.job.kind.startswith("corpus."):
         queueing.cancel(batch.job)  # A killed command's job still looks alive until its lease runs out.
     batch.job = queueing.start(kind, by=by, foreground=foreground, batch_id=batch.pk)
     batch.save(update_fields=["job", "ready", "deleting", "share_at_start"])

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import orjson
 from django.db import transaction
 from django.db.models import F
-from xxhash import xxh3_128_hexdigest
 
 from corpus import bulk
 from corpus.formats import Note, Record, Reject
+from corpus.identity import distinct_uid, text_hash
 from corpus.importing import removing
 from corpus.importing.planning import check_unchanged, read_part, remark
 from corpus.models import CHUNK_SIZE, Article, Batch, Chunk, Part, Remark
@@ -63,7 +63,7 @@ def _store_chunk(part: Part, items: list[Item]) -> None:
     chunk_id = part.pk * CHUNKS_PER_PART + part.chunks_stored
     numbered = list(enumerate(items, chunk_id * CHUNK_SIZE))
     records = {pk: item for pk, item in numbered if isinstance(item, Record)}
-    hashes = {pk: xxh3_128_hexdigest(f"{record.title}\0{record.text}".encode()) for pk, record in records.items()}
+    hashes = {pk: text_hash(record.title, record.text) for pk, record in records.items()}
     remarks = [remark(part.batch_id, item, pk) for pk, item in numbered if not isinstance(item, Record)]
 
     with transaction.atomic():
@@ -100,19 +100,19 @@ def _hand_out_uids(
     def gives_way(holder: _Holder, pk: int) -> bool:
         return holder.pk > pk if holder.batch_id == batch_id else holder.batch_id in unfinished
 
-    wanted = [uid for pk, record in records.items() for uid in (record.id, _distinct(record.id, hashes[pk]))]
+    wanted = [uid for pk, record in records.items() for uid in (record.id, distinct_uid(record.id, hashes[pk]))]
     rows = Article.objects.filter(uid__in=wanted).values_list("uid", "pk", "batch_id", "text_hash")
-    holders = {uid: _Holder(pk, batch, text_hash) for uid, pk, batch, text_hash in rows}
+    holders = {uid: _Holder(*row) for uid, *row in rows}
     uids, displaced, moved = {}, [], {}
     for pk, record in records.items():
-        distinct = _distinct(record.id, hashes[pk])
+        distinct = distinct_uid(record.id, hashes[pk])
         same = record.id if record.id in holders and holders[record.id].text_hash == hashes[pk] else distinct
         if same in holders:
             if not gives_way(holders[same], pk):
                 continue
             displaced.append(holders.pop(same))
         if (other := holders.get(record.id)) and gives_way(other, pk):
-            moved[other.pk] = _distinct(record.id, other.text_hash)
+            moved[other.pk] = distinct_uid(record.id, other.text_hash)
             holders[moved[other.pk]] = holders.pop(record.id)
         uids[pk] = distinct if record.id in holders else record.id
         holders[uids[pk]] = _Holder(pk, batch_id, hashes[pk])
@@ -124,10 +124,6 @@ def _hand_out_uids(
         )
     Article.objects.bulk_update([Article(pk=pk, uid=uid) for pk, uid in moved.items()], ["uid"])
     return uids
-
-
-def _distinct(original_id: str, text_hash: str) -> str:
-    return f"{original_id}~{text_hash[:12]}"
 
 
 def _row(pk: int, uid: str, batch_id: int, text_hash: str, record: Record) -> tuple[object, ...]:
