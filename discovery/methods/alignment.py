@@ -12,7 +12,6 @@ from discovery.methods.arrays import Vectors, dense, unit
 from discovery.methods.counts import weight_matrix
 from discovery.methods.translation import english_stems
 
-ALIGNMENTS = ("space", "keywords")
 LEAST_SCORE = {"space": 0.3, "keywords": 0.1}
 REASONS = 5
 

@@ -35,7 +35,9 @@ class Counts:
 
     def damped(self) -> Sparse:
         """Return 1 + log of each count: the tenth mention says less than the first."""
-        return Sparse((1 + np.log(self.matrix.data), self.matrix.indices, self.matrix.indptr), self.matrix.shape)
+        values = self.matrix.data
+        damped = np.minimum(values, 1) + np.log(np.maximum(values, 1))  # a matrix file may hold weights below 1
+        return Sparse((damped, self.matrix.indices, self.matrix.indptr), self.matrix.shape)
 
 
 def count_terms(articles: Iterable[str], langs: Sequence[str]) -> Counts:

@@ -22,6 +22,15 @@ def are_short(counts: Counts) -> bool:
     return bool(np.median(counts.matrix.sum(axis=1)) < SHORT_TERMS)
 
 
+def encode_if_wanted(texts: list[str] | None, counts: Counts, wanted: bool | None) -> Vectors | None:
+    """Encode the texts if the user asks for it or, where they have not said, if that is possible and helps."""
+    if texts is None:
+        if wanted:
+            raise UserError("The sentence encoder needs texts, and a matrix has none.")
+        return None
+    return encode(texts) if wanted or (wanted is None and is_installed() and are_short(counts)) else None
+
+
 def encode(texts: Iterable[str]) -> Vectors:
     if not is_installed():
         raise UserError("The sentence encoder is not installed. Install it with: pip install 'cltc[encoder]'")

@@ -13,7 +13,7 @@ _CELLS_PROBED = 3
 
 
 def neighbour_graph(rows: Rows, count: int, chinese: Mask | None = None) -> Sparse:
-    """Join each unit row to its `count` nearest others, weighted by similarity: in each language, if those are given."""
+    """Join each unit row to its `count` nearest others, weighted by similarity; in each language, if given."""
     total = rows.shape[0]
     groups = [np.arange(total)] if chinese is None else [np.flatnonzero(chinese), np.flatnonzero(~chinese)]
     graph = Sparse((total, total), dtype=np.float32)

@@ -1,0 +1,1 @@
+"""The paper's section 4: how well each clustering method recovers known topics. Imports no Django."""

@@ -1,0 +1,117 @@
+"""Turn an evaluation's results into tables, and into the paper's Figures 5 to 8."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from statistics import fmean, stdev
+from typing import TYPE_CHECKING, NamedTuple
+
+from corpus.formats.tables import csv_text
+from discovery.methods.names import METHODS
+
+if TYPE_CHECKING:
+    from discovery.evaluation.sweeps import Result
+
+MEASURES = ("entropy", "purity", "nmi")
+SWEEPS = ("whole", "articles", "topics")
+METHOD_NAMES = {"default": "CLTC default", "bisecting": "Bisecting k-means", "graph": "Graph min-cut"}
+_AXIS_NAMES = {"articles": "Most articles in a topic", "topics": "Number of topics"}
+_MEASURE_NAMES = {"entropy": "Entropy (lower is better)", "purity": "Purity (higher is better)"}
+# Told apart by marker too, and by colours that colour-blind readers can separate.
+_LINES = {"default": ("#0072b2", "o"), "bisecting": ("#d55e00", "s"), "graph": ("#009e73", "^")}
+
+
+class Figure(NamedTuple):
+    number: int
+    sweep: str
+    measure: str
+
+    @property
+    def name(self) -> str:
+        return f"figure-{self.number}-{self.measure}-by-{self.sweep}"
+
+
+FIGURES = (
+    Figure(5, "articles", "entropy"),
+    Figure(6, "articles", "purity"),
+    Figure(7, "topics", "entropy"),
+    Figure(8, "topics", "purity"),
+)
+
+
+class Point(NamedTuple):
+    """One method at one size: the mean of each measure over the seeds, and its standard deviation (None for one)."""
+
+    sweep: str
+    size: int
+    method: str
+    seeds: int
+    mean: dict[str, float]
+    deviation: dict[str, float | None]
+
+
+def summarise(results: Iterable["Result"]) -> list[Point]:
+    groups: dict[tuple[str, int, str], list[dict]] = defaultdict(list)
+    for result in sorted(results, key=_order):
+        groups[result["sweep"], result["size"], result["method"]].append(dict(result))
+    return [
+        Point(
+            *key,
+            len(runs),
+            {measure: fmean(run[measure] for run in runs) for measure in MEASURES},
+            {measure: stdev(run[measure] for run in runs) if len(runs) > 1 else None for measure in MEASURES},
+        )
+        for key, runs in groups.items()
+    ]
+
+
+def write(results: Sequence["Result"], folder: Path) -> list[Path]:
+    """Write every run as `runs.csv`, and each figure as SVG and PNG with its CSV. Return the files."""
+    folder.mkdir(parents=True, exist_ok=True)
+    columns = ("sweep", "size", "method", "seed", "articles", "topics", *MEASURES)
+    runs = ([dict(result)[column] for column in columns] for result in sorted(results, key=_order))
+    files = [_write_csv(folder / "runs.csv", [columns, *runs])]
+    summary = summarise(results)
+    for figure in FIGURES:
+        if points := [point for point in summary if point.sweep == figure.sweep]:
+            header = (figure.sweep, "method", figure.measure, "standard_deviation", "seeds")
+            rows = ((p.size, p.method, p.mean[figure.measure], p.deviation[figure.measure], p.seeds) for p in points)
+            files.append(_write_csv(folder / f"{figure.name}.csv", [header, *rows]))
+            files += _draw(figure, points, folder)
+    return files
+
+
+def _order(result: "Result") -> tuple[int, int, int, int]:
+    return SWEEPS.index(result["sweep"]), result["size"], METHODS.index(result["method"]), result["seed"]
+
+
+def _write_csv(path: Path, rows: Iterable[Iterable[object]]) -> Path:
+    rounded = ([round(cell, 6) if isinstance(cell, float) else cell for cell in row] for row in rows)
+    path.write_text(csv_text(rounded), encoding="utf-8", newline="")
+    return path
+
+
+def _draw(figure: Figure, points: list[Point], folder: Path) -> list[Path]:
+    """Draw each method's mean as a line, in a band of one standard deviation."""
+    import matplotlib.figure
+    from matplotlib.ticker import MaxNLocator
+
+    canvas = matplotlib.figure.Figure(figsize=(6, 3.8), layout="constrained")
+    axes = canvas.subplots()
+    for method, (colour, marker) in _LINES.items():
+        if line := [point for point in points if point.method == method]:
+            sizes, means = [point.size for point in line], [point.mean[figure.measure] for point in line]
+            spreads = [point.deviation[figure.measure] or 0 for point in line]
+            low = [max(0, mean - spread) for mean, spread in zip(means, spreads, strict=True)]
+            high = [min(1, mean + spread) for mean, spread in zip(means, spreads, strict=True)]
+            axes.fill_between(sizes, low, high, color=colour, alpha=0.12, linewidth=0)
+            axes.plot(sizes, means, color=colour, marker=marker, markersize=5, label=METHOD_NAMES[method])
+    axes.set(xlabel=_AXIS_NAMES[figure.sweep], ylabel=_MEASURE_NAMES[figure.measure])
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.grid(axis="y", alpha=0.25)
+    canvas.legend(loc="outside upper center", ncols=len(_LINES), frameon=False)
+    files = [folder / f"{figure.name}.{kind}" for kind in ("svg", "png")]
+    for file in files:
+        canvas.savefig(file, dpi=200)
+    return files
