@@ -9,6 +9,7 @@ from typing import Any
 
 from corpus.formats import Note
 from jobs.errors import UserError
+from linking import stages
 from linking.index import arrays, statistics
 from linking.index.catalog import Catalog
 from linking.index.documents import Document
@@ -18,8 +19,8 @@ from linking.methods.holdout import Holdout
 from linking.readers import WikiRecord, japanese, read_wiki, sources
 from linking.readers.records import LANGUAGES
 
-Progress = Callable[[str, int, int], None]
-"""Takes the stage, and how many of how many pages are done; 0 for a total not yet known."""
+Progress = Callable[[int, int, str], None]
+"""Takes the pages done, their total or 0 if that is not yet known, and the stage."""
 
 
 @dataclass
@@ -32,7 +33,7 @@ class Recipe:
     encoding: str | None = None
 
 
-def build(folder: Path, recipe: Recipe, progress: Progress = lambda stage, done, total: None) -> dict[str, Any]:
+def build(folder: Path, recipe: Recipe, progress: Progress = lambda done, total, stage: None) -> dict[str, Any]:
     """Fill an empty folder, and return a description of what it holds."""
     scratch = folder / "scratch"
     scratch.mkdir()
@@ -49,16 +50,17 @@ def build(folder: Path, recipe: Recipe, progress: Progress = lambda stage, done,
 
     def each_batch(stage: str) -> Iterator[list[Document]]:
         for documents in catalog.batches():
-            progress(stage, documents[0].number, len(catalog.langs))
+            progress(documents[0].number, len(catalog.langs), stage)
             yield documents
 
     tables = statistics.gather(folder, catalog, each_batch)
     holdout = Holdout(tables)
-    topics.fit(tables, holdout.collecting(each_batch("sampling")))
-    topics.apply(tables, each_batch("topics"))
+    topics.fit(tables, holdout.collecting(each_batch(stages.TOPIC_MODEL)))
+    topics.apply(tables, each_batch(stages.TOPICS))
     ranker = _train(tables, holdout, progress)
     description = _describe(tables, catalog, notes) | {"ranker": ranker, "japanese_words": japanese_words}
     shutil.rmtree(scratch)
+    progress(1, 1, stages.TRAINING)  # the last chance for a cancelled job to stop
     return description
 
 
@@ -72,7 +74,7 @@ def _store_lexicon(folder: Path, path: Path | None) -> int:
 def _reported(records: Iterable[WikiRecord], progress: Progress) -> Iterator[WikiRecord]:
     for count, record in enumerate(records):
         if count % 200 == 0:
-            progress("reading", count, 0)
+            progress(count, 0, stages.READING)
         yield record
 
 
@@ -82,7 +84,7 @@ def _train(tables: Tables, holdout: Holdout, progress: Progress) -> dict[str, An
     taggable = {code for code, lang in enumerate(LANGUAGES) if lang != "en" and tagging.can_tag(lang)}
     lessons, paper_lessons, total = [], [], len(holdout)
     for count, example in enumerate(holdout.examples()):
-        progress("training", count, total)
+        progress(count, total, stages.TRAINING)
         if lesson := ours.lesson(tables, example):
             lessons.append(lesson)
         if example.document.lang in taggable and len(paper_lessons) * total <= count * nthu.TRAINING_PAGES:
@@ -90,7 +92,6 @@ def _train(tables: Tables, holdout: Holdout, progress: Progress) -> dict[str, An
     del paper
     if (weights := nthu.fit(paper_lessons)) is not None:
         arrays.save(tables.folder, nthu_weights=weights)
-    progress("fitting", 0, 0)
     return ours.train(tables.folder, lessons)
 
 

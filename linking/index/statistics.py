@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from linking import stages
 from linking.index import arrays, contexts, graph
 from linking.index.arrays import Array
 from linking.index.catalog import Catalog
@@ -26,14 +27,14 @@ def gather(folder: Path, catalog: Catalog, each_batch: Pass) -> Tables:
     _write_pages(folder, catalog)
 
     writer = MentionWriter(folder, catalog)
-    for documents in each_batch("mentions"):
+    for documents in each_batch(stages.MENTIONS):
         writer.add_anchors(documents)
     writer.add_titles()
     writer.finish()
     mentions = Mentions(folder)
 
     counts = Counts.create(folder, mentions, page_count)
-    for documents in each_batch("keyness"):
+    for documents in each_batch(stages.KEYNESS):
         counts.add(Scan(mentions, documents))
     common_words = counts.common_words()
     sampled = _context_sample(catalog)
@@ -41,7 +42,7 @@ def gather(folder: Path, catalog: Catalog, each_batch: Pass) -> Tables:
 
     context_counts = Contexts.create(folder, catalog.characters)
     with graph.recording(folder, page_count, common_words) as record:
-        for documents in each_batch("graph"):
+        for documents in each_batch(stages.GRAPH):
             scan = Scan(mentions, documents)
             record(scan)
             context_counts.add(scan, common_words, sampled)

@@ -13,13 +13,13 @@ WikiRecord = Page | Redirect | LanguageLink
 _WIKI_SUFFIXES = {".xml", ".sql", ".jsonl", ".json", ".bz2", ".gz"}
 
 
-def _files(path: Path) -> Iterator[Path]:
+def files_under(path: Path) -> Iterator[Path]:
     if not path.is_dir():
         yield path
         return
     for child in sorted(path.iterdir()):
         if not child.name.startswith(".") and (child.is_dir() or child.suffix.lower() in _WIKI_SUFFIXES):
-            yield from _files(child)
+            yield from files_under(child)
 
 
 def _format(source: Source) -> str:
@@ -49,7 +49,7 @@ def _wiki_records(paths: Sequence[Path], wikis: set[str], encoding: str | None) 
         if not path.is_dir():
             _wiki_format(sources.source_at(path, encoding))
     tables = []
-    for file in (file for path in paths for file in _files(path)):
+    for file in (file for path in paths for file in files_under(path)):
         source = sources.source_at(file, encoding)
         match _wiki_format(source):
             case "jsonl":
@@ -78,7 +78,7 @@ def read_texts(
 ) -> Iterator[tuple[Article, ntcir.Topic | None] | Reject | Note]:
     """Yield the articles of NTCIR's topics, each with its topic, and of every format that can be imported."""
     for path in paths:
-        topics = (file for file in _files(path) if _format(sources.source_at(file)) == "article")
+        topics = (file for file in files_under(path) if _format(sources.source_at(file)) == "article")
         found = False
         for file in topics:
             topic, found = ntcir.read(sources.source_at(file)), True

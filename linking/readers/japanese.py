@@ -51,9 +51,4 @@ def _jmdict(source: Source) -> Iterator[Entry]:
                     yield word.text or "", glosses, is_common
                 entry.clear()
         except etree.XMLSyntaxError as error:
-            raise UserError(
-                "%(file)s is not well-formed XML at line %(line)s: %(cause)s",
-                file=source.name,
-                line=error.lineno,
-                cause=error.msg,
-            ) from None
+            raise sources.malformed(source, error) from None

@@ -33,12 +33,7 @@ def read(source: Source) -> Iterator[Page | Redirect | Note]:
                 while element.getprevious() is not None:
                     del element.getparent()[0]
     if fault:
-        raise UserError(
-            "%(file)s is not well-formed XML at line %(line)s: %(cause)s",
-            file=source.name,
-            line=fault.lineno,
-            cause=fault.msg,
-        )
+        raise sources.malformed(source, fault)
     try:
         parser.close()
     except etree.XMLSyntaxError:

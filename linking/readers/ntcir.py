@@ -5,10 +5,10 @@ Submissions give offsets into the raw file, which XML parsers do not keep, so th
 
 import html
 import re
-from collections import Counter
 from dataclasses import dataclass
 from pathlib import PurePath
 
+from corpus.formats import languages
 from corpus.formats.files import Source
 from jobs.errors import UserError
 from linking.readers.records import LANGUAGES, Page, by_id, by_title
@@ -19,7 +19,6 @@ _BLOCKS = {"p", "sec", "st", "entry", "col", "header", "caption", "image", "inde
 _TARGET = re.compile(r'href="[^"]*?(\d+)\.xml')
 _LABEL = re.compile(r'label="([\w-]+)"')
 _DISAMBIGUATION = re.compile(r"disambiguation|消歧[义義]|曖昧さ回避", re.I)
-_SCRIPTS = re.compile("(?P<ja>[\u3041-\u30fa])|(?P<zh>[\u4e00-\u9fff])|(?P<en>[a-z]+)")
 
 
 @dataclass
@@ -51,8 +50,10 @@ def read(source: Source) -> Topic:
     page.categories = [value.removeprefix(":") for name, value in fields if name == "category"]
     page.is_disambiguation = any(map(_DISAMBIGUATION.search, (page.title, *page.categories)))
     spans = _read_body(page, raw, body_start, body_end)
+    # The files do not state their language. Outside a folder named for it, the script tells.
     folders = [part for part in PurePath(source.name).parts[-4:] if part in LANGUAGES]
-    page.lang = folders[-1] if folders else _language(page.text)
+    script = languages.by_script(page.text)
+    page.lang = folders[-1] if folders else script if script in LANGUAGES else "en"
     return Topic(page, raw, spans)
 
 
@@ -87,11 +88,3 @@ def _read_body(page: Page, raw: str, start: int, end: int) -> list[tuple[int, in
             spans += [piece.span()] * len(shown)
     page.text = "".join(characters)
     return spans
-
-
-def _language(text: str) -> str:
-    """The files do not state their language; outside a folder named for it, the script tells."""
-    counts = Counter(found.lastgroup for found in _SCRIPTS.finditer(text[:5000]))
-    if counts["en"] > 2 * (counts["zh"] + counts["ja"]):
-        return "en"
-    return "ja" if counts["ja"] > counts["zh"] / 5 else "zh"

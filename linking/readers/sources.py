@@ -4,6 +4,8 @@ import bz2
 import re
 from pathlib import Path
 
+from lxml import etree
+
 from corpus.formats.files import Source
 from jobs.errors import UserError
 from linking.readers.records import LANGUAGES
@@ -43,3 +45,7 @@ def unknown_language(source: Source) -> UserError:
     return UserError(
         "%(file)s does not say which wiki it is from. Begin its name with enwiki, zhwiki or jawiki.", file=source.name
     )
+
+
+def malformed(source: Source, error: etree.XMLSyntaxError) -> UserError:
+    return UserError("%(file)s is not well-formed XML: %(cause)s", file=source.name, cause=error.msg)

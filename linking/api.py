@@ -1,0 +1,126 @@
+from typing import cast
+
+from django.contrib.auth.models import User
+from django.http import Http404
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from annotation import access
+from jobs.api import JobSerializer
+from linking import services
+from linking.forms import METHODS
+
+
+class LinkIndexSerializer(serializers.Serializer):
+    name = serializers.CharField()
+    built = serializers.CharField(help_text="ISO 8601, in UTC.")
+    pages = serializers.DictField(child=serializers.IntegerField(), help_text="By language.")
+    title_pairs = serializers.DictField(child=serializers.IntegerField(), help_text="By language.")
+    links = serializers.IntegerField()
+    mentions = serializers.IntegerField()
+    bytes = serializers.IntegerField()
+
+
+class LinkBuildSerializer(serializers.Serializer):
+    name = serializers.CharField()
+    files = serializers.ListField(child=serializers.FileField(), required=False)
+    paths = serializers.ListField(child=serializers.CharField(), required=False, help_text="On the server.")
+    lexicon = serializers.FileField(required=False, help_text="EDICT or JMdict.")
+
+
+class LinkTextSerializer(serializers.Serializer):
+    text = serializers.CharField(max_length=services.LONGEST_TEXT, trim_whitespace=False)
+    lang = serializers.CharField(required=False, help_text="zh, ja or en; by default told by the script.")
+    method = serializers.ChoiceField(METHODS, default="ours")
+    threshold = serializers.FloatField(min_value=0, max_value=1, default=0)
+
+
+class WikiLinkSerializer(serializers.Serializer):
+    start = serializers.IntegerField(help_text="In code points.")
+    end = serializers.IntegerField()
+    anchor = serializers.CharField()
+    target = serializers.CharField(help_text="The English page's id.")
+    title = serializers.CharField()
+    summary = serializers.CharField(help_text="The page's first sentence.")
+    score = serializers.FloatField(help_text="The probability that the wiki's editors would make this link.")
+
+
+class LinkedTextSerializer(serializers.Serializer):
+    lang = serializers.CharField()
+    links = WikiLinkSerializer(many=True)
+
+
+class ProjectIndexSerializer(serializers.Serializer):
+    name = serializers.CharField(allow_blank=True, help_text="Empty for no index.")
+    titles_as_lexicon = serializers.BooleanField(default=False)
+
+
+def _valid(serializer: type[serializers.Serializer], request: Request) -> dict:
+    parsed = serializer(data=request.data)
+    parsed.is_valid(raise_exception=True)
+    return dict(parsed.validated_data)
+
+
+def _existing(name: str) -> str:
+    if name not in services.shelf().names():
+        raise Http404
+    return name
+
+
+class IndexList(APIView):
+    @extend_schema(responses=LinkIndexSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        """List the link indexes."""
+        access.require_project_creator(request.user)
+        return Response(LinkIndexSerializer(services.indexes(), many=True).data)
+
+    @extend_schema(request=LinkBuildSerializer, responses={202: JobSerializer})
+    def post(self, request: Request) -> Response:
+        """Start building an index from uploaded files or from files on the server."""
+        access.require_admin(request.user)
+        job = services.start_build(**_valid(LinkBuildSerializer, request), by=cast(User, request.user))
+        return Response(JobSerializer(job).data, 202)
+
+
+class IndexDetail(APIView):
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, name: str) -> Response:
+        """Delete an index that no project uses."""
+        access.require_admin(request.user)
+        services.delete_index(_existing(name))
+        return Response(status=204)
+
+
+class LinkText(APIView):
+    @extend_schema(request=LinkTextSerializer, responses=LinkedTextSerializer)
+    def post(self, request: Request, name: str) -> Response:
+        """Link a text to the English wiki. Links come best first."""
+        access.require_project_creator(request.user)
+        return Response(services.link_text(_existing(name), **_valid(LinkTextSerializer, request)))
+
+
+class ProjectChoice(APIView):
+    @extend_schema(responses=ProjectIndexSerializer)
+    def get(self, request: Request, project_id: int) -> Response:
+        """Tell which link index a project uses."""
+        choice = services.choice_of(access.supervised_project(request.user, project_id))
+        return Response(ProjectIndexSerializer(choice or {"name": ""}).data)
+
+    @extend_schema(request=ProjectIndexSerializer, responses={202: JobSerializer})
+    def put(self, request: Request, project_id: int) -> Response:
+        """Choose a project's link index. The job links the candidates that it already has."""
+        project = access.supervised_project(request.user, project_id)
+        job = services.choose(project, **_valid(ProjectIndexSerializer, request), by=cast(User, request.user))
+        return Response(JobSerializer(job).data, 202)
+
+
+urlpatterns = [
+    path("link-indexes/", IndexList.as_view(), name="api-link-indexes"),
+    path("link-indexes/<str:name>/", IndexDetail.as_view(), name="api-link-index"),
+    path("link-indexes/<str:name>/link/", LinkText.as_view(), name="api-link-text"),
+    path("projects/<int:project_id>/link-index/", ProjectChoice.as_view(), name="api-project-link-index"),
+]
