@@ -4,6 +4,7 @@ import re
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from corpus.formats import dates, fields, folders, languages, plaintext, sgml, tables, workbooks
@@ -41,14 +42,17 @@ def read_articles(
     lang: str | None = None,
     date_order: str | None = None,
     any_language: bool = False,
+    keep_empty: bool = False,
     name: str | None = None,
 ) -> Iterator[Record | Reject | Note]:
     """Stream the articles of a file, archive or folder, with an account of everything else in it.
 
-    `lang` is for articles that state none. `any_language` keeps those in a third language. `name` is what reports
-    call the file. Only a wrong option or a missing path raises: whatever is wrong inside a file is a `Reject`.
+    `lang` is for articles that state none. `any_language` keeps those in a third language, and `keep_empty` those
+    without words. `name` is what reports call the file. Only a wrong option or a missing path raises: whatever is
+    wrong inside a file is a `Reject`.
     """
     options = check_options(encoding=encoding, lang=lang, date_order=date_order, any_language=any_language)
+    options = replace(options, keep_empty=keep_empty)
     for file in folders.list_files([path]):
         if isinstance(file, Note):
             yield file

@@ -21,6 +21,7 @@ class Options:
     lang: str = ""
     date_order: dates.DateOrder | None = None
     any_language: bool = False
+    keep_empty: bool = False
 
 
 @dataclass
@@ -37,7 +38,7 @@ class Checker:
         title, text = draft.title.replace("\0", "").strip(), draft.text.replace("\0", "")
         if not text or text.isspace():
             text = ""
-            if not title:
+            if not title and not self.options.keep_empty:
                 raise LineError("The record of line %(line)s has neither a title nor a text.", line=draft.line)
         if len(title) + len(text) > limits.ARTICLE_CHARACTERS:
             raise too_large(draft.line)
@@ -70,6 +71,8 @@ class Checker:
         if script in ("ja", "ko", "other") and not self.options.any_language:
             raise _foreign_script(script, draft.line)
         if not script and not self.options.lang:
+            if self.options.keep_empty:
+                return "en"  # Without words, either language serves.
             raise LineError(
                 "The article of line %(line)s has no letters that show its language. "
                 "Name it with --lang or on the upload form.",

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from corpus.formats.files import LineError, read_lines
+from corpus.formats import limits
+from corpus.formats.files import LineError, read_lines, undecodable
 from corpus.formats.sgml import attributes
 
 # BRIEF is a passing mention, neither related nor unrelated, so it becomes "ignored".
@@ -31,11 +32,13 @@ def read_judgments(path: Path | str, *, encoding: str | None = None) -> Iterator
     first = True
     for line, text in enumerate(read_lines(path, encoding=encoding), 1):
         text = text.strip().removeprefix("\ufeff")
+        if "\0" in text:
+            raise undecodable(line, encoding)
         if text.upper().startswith("<ONTOPIC"):
             yield _tdt_judgment(line, text)
         elif text and not text.startswith(("#", "<")):
             cells = text.split()
-            if len(cells) in (3, 4) and (grade := GRADE.fullmatch(cells[-1])):
+            if len(cells) in (3, 4) and len(cells[0]) <= limits.ID_CHARACTERS and (grade := GRADE.fullmatch(cells[-1])):
                 yield Judgment(line, cells[0], cells[-2], label_of_grade(int(grade[1])))
             elif not (first and len(cells) in (3, 4) and not re.search(r"\d", text.replace("Q0", ""))):
                 raise LineError(
@@ -47,6 +50,6 @@ def read_judgments(path: Path | str, *, encoding: str | None = None) -> Iterator
 def _tdt_judgment(line: int, tag: str) -> Judgment:
     stated = attributes(tag[:2000])
     label = TDT_LEVELS.get(stated.get("level", "YES").upper())
-    if not (label and stated.get("topicid") and stated.get("docno")):
+    if not (label and 0 < len(stated.get("topicid", "")) <= limits.ID_CHARACTERS and stated.get("docno")):
         raise LineError("Line %(line)s needs a topicid, a docno and a level of YES, BRIEF or NO.", line=line)
     return Judgment(line, stated["topicid"], stated["docno"], label)

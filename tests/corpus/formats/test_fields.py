@@ -6,6 +6,8 @@ import pytest
 from corpus.formats import Record
 from jobs.errors import UserError
 
+pytestmark = pytest.mark.once
+
 
 def lines(*records):
     return "".join(json.dumps(record) + "\n" for record in records)
@@ -123,3 +125,9 @@ def test_a_text_file_loses_its_hard_wraps_but_not_its_paragraphs(read):
 def test_a_wrong_option_raises(read, option):
     with pytest.raises(UserError):
         read("a.jsonl", "", **option)
+
+
+def test_clustering_and_linking_can_keep_what_an_import_refuses(read):
+    content = lines({"id": "a", "text": ""}, {"id": "b", "text": "今日は雨です"})
+    assert read("a.jsonl", content, keep_empty=True).ids == ["a"]
+    assert read("a.jsonl", content, any_language=True).records[0].lang == "ja"

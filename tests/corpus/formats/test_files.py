@@ -10,6 +10,8 @@ from corpus.formats import Note, limits, list_files
 from corpus.formats.files import open_bytes, read_lines
 from jobs.errors import UserError
 
+pytestmark = pytest.mark.once
+
 
 def articles(count, text="Rain"):
     return "".join(f'{{"id": "{number}", "text": "{text} {number}"}}\n' for number in range(count))

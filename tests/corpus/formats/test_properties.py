@@ -9,11 +9,14 @@ import textwrap
 import zipfile
 from xml.sax.saxutils import escape
 
+import pytest
 from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
 from corpus.formats import files
 from corpus.formats.tables import csv_text, read_table
+
+pytestmark = pytest.mark.once
 
 seeded = settings(
     max_examples=int(os.environ.get("CLTC_FUZZ_EXAMPLES", 50)),

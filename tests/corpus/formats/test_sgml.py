@@ -4,6 +4,8 @@ import pytest
 
 from corpus.formats import Record
 
+pytestmark = pytest.mark.once
+
 
 def doc(id="XIN_ENG_19990102.0001", text="<P>\nRain fell.\n</P>", type="story", head=""):
     return f'<DOC id="{id}" type="{type}" >\n{head}<TEXT>\n{text}\n</TEXT>\n</DOC>\n'

@@ -10,6 +10,8 @@ from corpus.formats.judgments import read_judgments
 from corpus.formats.tables import csv_text, read_table
 from jobs.errors import UserError
 
+pytestmark = pytest.mark.once
+
 
 def workbook(**sheets):
     book = openpyxl.Workbook()
