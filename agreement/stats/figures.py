@@ -9,6 +9,7 @@ def gettext_noop(text: str) -> str:
     return text
 
 
+DRAWS = 1000
 NAMES = {
     "observed": gettext_noop("Observed agreement"),
     "pi": gettext_noop("Scott’s pi"),
@@ -18,6 +19,15 @@ NAMES = {
     "alpha_weighted": gettext_noop("Weighted alpha"),
     "ac1": gettext_noop("Gwet’s AC1"),
 }
+BREAKDOWNS = {
+    "overall": gettext_noop("Overall"),
+    "language": gettext_noop("By language"),
+    "origin": gettext_noop("By origin"),
+    "round": gettext_noop("By round"),
+    "pair": gettext_noop("By pair of annotators"),
+    "topic": gettext_noop("By topic"),
+}
+SUBSETS = {"all": gettext_noop("All items"), "yes_no": gettext_noop("Items where every label is Y or N")}
 
 NO_PAIRS = gettext_noop("No item has two labels.")
 ONE_LABEL = gettext_noop("Only one label was used, so chance alone explains the agreement.")
@@ -36,6 +46,10 @@ class Estimate:
     undefined_draws: int = 0
     reason: str | None = None
 
+    @property
+    def interval(self) -> str:
+        return "" if self.low is None else f"[{self.low:z.3f}, {self.high:z.3f}]"
+
 
 @dataclass(frozen=True)
 class Figures:
@@ -47,3 +61,22 @@ class Figures:
 
     def values(self) -> dict[str, float | None]:
         return {name: estimate.value for name, estimate in self.estimates.items()}
+
+
+UNMEASURED = Figures(0, dict.fromkeys(NAMES, Estimate(None, reason=NO_PAIRS)))
+
+
+@dataclass(frozen=True)
+class Row:
+    """One line of a report: a group of items, and the figures on `subset` of them."""
+
+    by: str  # a key of BREAKDOWNS
+    key: str
+    name: str
+    subset: str  # a key of SUBSETS
+    figures: Figures
+
+    def as_json(self) -> dict[str, object]:
+        estimates = {name: vars(estimate) for name, estimate in self.figures.estimates.items()}
+        group = {"by": self.by, "key": self.key, "name": self.name, "subset": self.subset}
+        return group | vars(self.figures) | {"estimates": estimates}

@@ -7,10 +7,9 @@ import numpy as np
 
 from agreement.stats import figures
 from agreement.stats.coefficients import Floats, Formulas, Ints
-from agreement.stats.figures import Estimate, Figures
+from agreement.stats.figures import DRAWS, Estimate, Figures
 from agreement.stats.ratings import Pattern, Ratings, Scale
 
-DRAWS = 1000
 # Drawing from fewer topics than this gives only a handful of distinct samples, so their items are drawn instead.
 MIN_TOPICS_TO_RESAMPLE = 5
 # The most numbers held at once while drawing items: a table from a large crowd has millions of sums a draw.
@@ -22,7 +21,7 @@ def measure(topics: Sequence[Ratings], scale: Scale, *, draws: int = DRAWS, seed
     topics = [topic for topic in topics if topic]
     paired = [sum(count for pattern, count in topic.items() if len(pattern) > 1) for topic in topics]
     if not any(paired):
-        return Figures(0, dict.fromkeys(figures.NAMES, Estimate(None, reason=figures.NO_PAIRS)))
+        return figures.UNMEASURED
 
     sample = _Sample(topics, scale)
     values = sample.of_topics(np.ones((len(topics), 1)))[:, 0]

@@ -11,6 +11,8 @@ from agreement.stats import figures
 from agreement.stats.measuring import measure
 from agreement.stats.ratings import Scale, count_patterns
 
+pytestmark = pytest.mark.once
+
 LABELS = ("Y", "N", "U", "I")
 NOMINAL = Scale(LABELS)
 CASES_FILE = Path(os.environ.get("CLTC_DATA", "/nowhere")) / "agreement/cases.json"

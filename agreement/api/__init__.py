@@ -1,0 +1,3 @@
+from agreement.api import report
+
+urlpatterns = [*report.urlpatterns]

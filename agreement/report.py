@@ -1,0 +1,100 @@
+"""A project's agreement, overall and broken down. The page, the API, the command and the data card all start here."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
+from itertools import combinations
+from operator import attrgetter
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from agreement.stats.figures import BREAKDOWNS, DRAWS, SUBSETS, UNMEASURED, Figures, Row
+from agreement.stats.ratings import Distances, Pattern, Ratings, Scale, restricted_to
+from agreement.tallies import Tally, tally
+from annotation.models import Candidate, Project, Topic, Value
+from corpus.models import Language
+
+YES_NO = ("Y", "N")
+Group = dict[int, Ratings]  # by topic
+_FIELDS = {"language": "lang", "origin": "origin", "round": "round_number", "topic": "topic_id"}
+
+
+class Report:
+    """Agreement on the annotators' labels in reviewable rounds, in all topics or some. Decisions never change it."""
+
+    def __init__(
+        self,
+        project: Project,
+        topic_ids: Collection[int] | None = None,
+        *,
+        distances: Distances | None = None,
+        draws: int = DRAWS,
+        seed: int = 0,
+    ) -> None:
+        self.project = project
+        self.tallies = tally(project, topic_ids)
+        self.distances = distances or {a: {b: project.distance(a, b) for b in Value.values} for a in Value.values}
+        self._draws, self._seed = draws, seed
+
+    @cached_property
+    def topics(self) -> dict[int, Topic]:
+        return {topic.pk: topic for topic in self.project.topics.filter(dropped=False)}
+
+    def rows(self, breakdowns: Iterable[str] = BREAKDOWNS, subsets: Collection[str] = SUBSETS) -> list[Row]:
+        return [
+            Row(by, key, name, subset, self._measure(group, subset))
+            for by in breakdowns
+            for key, name, group in self._named_groups(by)
+            for subset in subsets
+        ]
+
+    def _measure(self, group: Group, subset: str) -> Figures:
+        from agreement.stats.measuring import measure  # NumPy and SciPy
+
+        topics = [group[pk] for pk in sorted(group)]
+        labels = tuple(Value.values)
+        if subset == "yes_no":
+            topics, labels = [restricted_to(topic, YES_NO) for topic in topics], YES_NO
+        return measure(topics, Scale(labels, self.distances), draws=self._draws, seed=self._seed)
+
+    def _named_groups(self, by: str) -> list[tuple[str, str, Group]]:
+        groups: defaultdict[Any, Group] = defaultdict(lambda: defaultdict(Ratings))
+        for key, pattern, each in self._members(by):
+            groups[key][each.topic_id][pattern] += each.items
+        if by == "overall":
+            return [("", _("Overall"), groups[""])]
+        if by == "pair":
+            return [(" ".join(pair), " + ".join(pair), groups[pair]) for pair in sorted(groups)]
+        if by == "round":
+            return [(str(n), _("Round %(number)s") % {"number": n}, groups[n]) for n in sorted(groups)]
+        if by == "topic":
+            return [
+                (str(pk), f"{topic.number}. {topic}", groups[pk]) for pk, topic in self.topics.items() if pk in groups
+            ]
+        choices = Language.choices if by == "language" else Candidate.Origin.choices
+        return [(key, str(name), groups[key]) for key, name in choices if key in groups]
+
+    def _members(self, by: str) -> Iterator[tuple[object, Pattern, Tally]]:
+        """Yield each tally with the key of its group, and the labels that count there."""
+        if by == "pair":
+            for each in self.tallies:
+                # Two annotators' figures are the same whichever is A. Among three, they would show the odd one out.
+                if each.seats == 2 or not each.masked:
+                    for first, second in combinations(each.pattern, 2):
+                        yield (first[0], second[0]), (first, second), each
+        else:
+            key = attrgetter(_FIELDS[by]) if by in _FIELDS else lambda each: ""
+            yield from ((key(each), each.pattern, each) for each in self.tallies)
+
+
+def summary(project: Project, topic_ids: Collection[int] | None = None) -> dict[str, Figures]:
+    """Return the figures that a release reports, under "overall", "zh", "en" and "yes_no"."""
+    report = Report(project, topic_ids)
+    overall, yes_no = report.rows(["overall"])
+    languages = {row.key: row.figures for row in report.rows(["language"], ["all"])}
+    return {
+        "overall": overall.figures,
+        **{lang: languages.get(lang, UNMEASURED) for lang in Language.values},
+        "yes_no": yes_no.figures,
+    }

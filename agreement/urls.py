@@ -1,0 +1,10 @@
+from django.urls import path
+
+from agreement.views import report
+
+app_name = "agreement"
+urlpatterns = [
+    path("projects/<int:project_id>/agreement/", report.show, name="report"),
+    path("projects/<int:project_id>/agreement/report.csv", report.download, {"kind": "csv"}, name="report_csv"),
+    path("projects/<int:project_id>/agreement/report.tex", report.download, {"kind": "tex"}, name="report_latex"),
+]
