@@ -31,8 +31,9 @@ class SelectionForm(forms.Form):
 
     def __init__(self, data: Any) -> None:
         super().__init__(data, initial={"batches": Batch.objects.filter(ready=True)})
-        for name, values in zip(("sources", "types"), selections.sources_and_types(), strict=True):
-            self.fields[name].choices = [(value, value or _("(not given)")) for value in values]  # type: ignore[attr-defined]
+        for facet in ("sources", "types"):
+            choices = [(name, name or _("(not given)")) for name in selections.on_offer(facet)]
+            self.fields[facet].choices = choices  # type: ignore[attr-defined]
 
     def selection(self) -> Selection:
         filters = {name: self.cleaned_data[name] for name in ("date_from", "date_to", "sources", "types")}

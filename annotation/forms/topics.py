@@ -50,21 +50,7 @@ class KeywordRoundForm(forms.Form):
 class TopicFilterForm(forms.Form):
     q = forms.CharField(label=_("Name, keyword or scope"), required=False, widget=forms.SearchInput)
     stage = forms.ChoiceField(label=_("Stage"), required=False, choices=[("", _("Any")), *Stage.choices])
-
-
-class ArticleSearchForm(forms.Form):
-    q = forms.CharField(label=_("Search the project's articles"), required=False, widget=forms.SearchInput)
-    lang = forms.ChoiceField(
-        label=_("Language"), required=False, choices=[("", _("Both")), ("zh", _("Chinese")), ("en", _("English"))]
-    )
-    page = forms.IntegerField(required=False, min_value=1)
-
-
-class ChosenArticlesForm(forms.Form):
-    articles = forms.Field(widget=forms.MultipleHiddenInput, error_messages={"required": _("Tick at least one article.")})
-
-    def clean_articles(self) -> list[int]:
-        return [forms.IntegerField(min_value=0, max_value=2**63 - 1).clean(pk) for pk in self.cleaned_data["articles"]]
+    annotator = forms.CharField(label=_("Being read by"), required=False, widget=forms.SearchInput)
 
 
 class BrowseForm(forms.Form):

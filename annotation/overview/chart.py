@@ -18,10 +18,8 @@ class Bar(NamedTuple):
 
 
 class Column(NamedTuple):
-    row: Progress
+    caption: str
     bars: list[Bar]
-    middle: str
-    numbered: bool
 
 
 class Chart(NamedTuple):
@@ -31,6 +29,8 @@ class Chart(NamedTuple):
     bar_width: str
     gridlines: list[tuple[int, str]]
     """Each a count of articles and its distance from the top."""
+    numbers: list[tuple[int, str]]
+    """Each a topic's number and its distance from the left."""
 
 
 def bars(rows: Sequence[Progress]) -> Chart | None:
@@ -44,18 +44,17 @@ def bars(rows: Sequence[Progress]) -> Chart | None:
     every = _round_step(len(rows) / MOST_NUMBERS)
     columns = [
         Column(
-            row,
+            f"{row.topic.number}. {row.topic}: {row.zh.related} + {row.en.related}",
             [
                 Bar(side.lang, f"{slot * (place + start):.2f}", f"{HEIGHT * side.related / top:.1f}")
                 for side, start in zip(row.yields, (0.1, 0.5), strict=True)
             ],
-            f"{slot * (place + 0.5):.1f}",
-            (place + 1) % every == 0,
         )
         for place, row in enumerate(rows)
     ]
     gridlines = [(count, f"{HEIGHT * (1 - count / top):.1f}") for count in range(0, top + 1, step)]
-    return Chart(columns, f"{slot * 0.4:.2f}", gridlines)
+    numbers = [(row.topic.number, f"{slot * (place + 0.5):.1f}") for place, row in enumerate(rows)]
+    return Chart(columns, f"{slot * 0.4:.2f}", gridlines, numbers[every - 1 :: every])
 
 
 def _round_step(least: float) -> int:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from django.db.models import Count
 
-from corpus.models import Article
+from corpus.models import Batch
 from corpus.selection import Selection
 
 
@@ -21,6 +21,7 @@ def size(selection: Selection) -> Size:
     return Size(zh, en, selection.undated_left_out())
 
 
-def sources_and_types() -> tuple[list[str], list[str]]:
-    kinds = list(Article.objects.values_list("batch", "lang", "source", "type").distinct())
-    return sorted({source for _, _, source, _ in kinds}), sorted({type for _, _, _, type in kinds})
+def on_offer(facet: str) -> list[str]:
+    """Return the "sources" or the "types" that imported articles have."""
+    tallies = Batch.objects.filter(ready=True).values_list("tally", flat=True)
+    return sorted({name for tally in tallies for name in tally.get(facet, ())})

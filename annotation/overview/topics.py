@@ -108,7 +108,9 @@ def _add_rounds(project: Project, by_topic: dict[int, Progress]) -> None:
         if kind == Round.Kind.FIRST:
             row.zh.cluster_target = row.en.cluster_target = project.cluster_target
 
-    held = Assignment.objects.filter(round__in=rounds.filter(reviewable=False)).exclude(state=Assignment.State.WITHDRAWN)
+    held = Assignment.objects.filter(round__in=rounds.filter(reviewable=False)).exclude(
+        state=Assignment.State.WITHDRAWN
+    )
     for topic, state, name in held.order_by("pk").values_list("round__topic", "state", "member__user__username"):
         row = by_topic[topic]
         row.free_seats -= 1

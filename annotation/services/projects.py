@@ -11,6 +11,7 @@ from annotation.models import Project, Role, Round
 from annotation.overview import selections
 from annotation.services import members, staffing
 from corpus.models import Batch
+from corpus.selection import Selection
 from jobs.errors import Conflict, UserError
 
 LONGEST_NAME = 200
@@ -32,8 +33,7 @@ def create(
     """Create a project over the given batches, or over all that are ready now."""
     if date_from and date_to and date_from > date_to:
         raise UserError("The first date is after the last.")
-    if sources or types:
-        _check_known(sources, types)
+    _check_known(sources, types)
     fields = {"date_from": date_from, "date_to": date_to, "sources": list(sources), "types": list(types)}
     project, is_new = Project.objects.get_or_create(name=_checked_name(name), defaults=fields)
     if not is_new:
@@ -91,12 +91,11 @@ def _checked_name(name: str) -> str:
 
 def _check_known(sources: Sequence[str], types: Sequence[str]) -> None:
     """Refuse a misspelt source or type, which would leave its articles out unnoticed."""
-    known_sources, known_types = selections.sources_and_types()
     for source in sources:
-        if source not in known_sources:
-            known = ", ".join(filter(None, known_sources))
+        if not Selection(sources=[source]).articles().exists():
+            known = ", ".join(filter(None, selections.on_offer("sources")))
             raise UserError("No article has the source %(source)s. Sources: %(known)s.", source=source, known=known)
     for type in types:
-        if type not in known_types:
-            known = ", ".join(filter(None, known_types))
+        if not Selection(types=[type]).articles().exists():
+            known = ", ".join(filter(None, selections.on_offer("types")))
             raise UserError("No article has the type %(type)s. Types: %(known)s.", type=type, known=known)

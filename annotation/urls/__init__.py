@@ -1,6 +1,7 @@
-from annotation.urls import accounts
+from annotation.urls import accounts, supervising
 
 app_name = "annotation"
 urlpatterns = [
     *accounts.urlpatterns,
+    *supervising.urlpatterns,
 ]

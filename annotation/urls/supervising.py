@@ -1,14 +1,13 @@
 from django.urls import include, path
 
-from annotation.views import assignments, dashboard, members, picking, projects, records, topics
+from annotation.views import assignments, dashboard, members, projects, records, topics
 
 topic_patterns = [
     path("", topics.topic_page, name="topic"),
     path("edit/", topics.edit_topic, name="edit_topic"),
     path("drop/", topics.set_dropped, {"dropped": True}, name="drop_topic"),
     path("restore/", topics.set_dropped, {"dropped": False}, name="restore_topic"),
-    path("keyword-round/", picking.keyword_round, name="keyword_round"),
-    path("pick/", picking.pick_articles, name="pick_articles"),
+    path("keyword-round/", topics.keyword_round, name="keyword_round"),
     path("articles/", records.browse, name="browse"),
     path("history/", records.topic_history, name="history"),
 ]

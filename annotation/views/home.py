@@ -15,7 +15,7 @@ def home(request: SignedIn) -> HttpResponse:
     topics = Count("topics", filter=Q(topics__dropped=False))
     supervised = list(access.supervised_projects(user).annotate(topic_count=topics).order_by("name"))
     annotated = list(access.annotated_projects(user).order_by("name"))
-    may_create = access.is_admin(user) or bool(supervised)
+    may_create = access.may_create_projects(user)
     if len(annotated) == 1 and not may_create:
         return redirect("annotation:workbench", annotated[0].pk)
     context = {

@@ -84,7 +84,8 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
 
 def _page(request: SignedIn, project: Project, form: AddMembersForm, link: str = "") -> HttpResponse:
     everyone = project.members.select_related("user").annotate(
-        rounds=Count("assignments"), open_rounds=Count("assignments", filter=Q(assignments__state=Assignment.State.OPEN))
+        rounds=Count("assignments"),
+        open_rounds=Count("assignments", filter=Q(assignments__state=Assignment.State.OPEN)),
     )
     context = {
         "project": project,

@@ -24,10 +24,6 @@ def supervised_topic(request: SignedIn, project_id: int, topic_id: int) -> Topic
     return get_object_or_404(access.supervised_project(request.user, project_id).topics, pk=topic_id)
 
 
-def to_topic(topic: Topic) -> HttpResponse:
-    return redirect("annotation:topic", topic.project_id, topic.pk)
-
-
 @require_GET
 def topic_list(request: SignedIn, project_id: int) -> HttpResponse:
     project = access.supervised_project(request.user, project_id)
@@ -35,6 +31,8 @@ def topic_list(request: SignedIn, project_id: int) -> HttpResponse:
     wanted = cleaned(form)
     found = [topic for topic in project.topics.order_by("dropped", "number") if fold(wanted["q"]) in _wording(topic)]
     rows = [row for row in progress(project, found) if wanted["stage"] in ("", row.stage)]
+    if wanted["annotator"]:
+        rows = [row for row in rows if wanted["annotator"] in row.readers]
     page = Paginator(rows, TOPICS_PER_PAGE).get_page(request.GET.get("page"))
     return render(request, "annotation/topics/list.html", {"project": project, "form": form, "page": page})
 
@@ -45,7 +43,7 @@ def new_topic(request: SignedIn, project_id: int) -> HttpResponse:
     form = NewTopicForm(posted(request))
     if form.is_valid():
         with refusal_on(form):
-            return to_topic(picking.new_topic(project, by=request.user, **form.cleaned_data))
+            return _to_topic(picking.new_topic(project, by=request.user, **form.cleaned_data))
     return render_form(request, "annotation/topics/new.html", form, project=project)
 
 
@@ -74,7 +72,7 @@ def edit_topic(request: SignedIn, project_id: int, topic_id: int) -> HttpRespons
     if form.is_valid():
         topics.update(topic, **form.cleaned_data)
         messages.success(request, _("The topic is saved."))
-        return to_topic(topic)
+        return _to_topic(topic)
     context = {"project": topic.project, "topic": topic, "suggestions": rounds.suggestions(topic.project, topic)}
     return render_form(request, "annotation/topics/edit.html", form, **context)
 
@@ -83,7 +81,18 @@ def edit_topic(request: SignedIn, project_id: int, topic_id: int) -> HttpRespons
 def set_dropped(request: SignedIn, project_id: int, topic_id: int, dropped: bool) -> HttpResponse:
     topic = supervised_topic(request, project_id, topic_id)
     topics.update(topic, dropped=dropped)
-    return to_topic(topic)
+    return _to_topic(topic)
+
+
+@require_POST
+def keyword_round(request: SignedIn, project_id: int, topic_id: int) -> HttpResponse:
+    topic = supervised_topic(request, project_id, topic_id)
+    picking.from_keywords(topic, **cleaned(KeywordRoundForm(request.POST)), by=request.user)
+    return _to_topic(topic)
+
+
+def _to_topic(topic: Topic) -> HttpResponse:
+    return redirect("annotation:topic", topic.project_id, topic.pk)
 
 
 def _wording(topic: Topic) -> str:
