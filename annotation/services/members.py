@@ -15,7 +15,8 @@ def add(project: Project, user: User, role: str, *, by: User | None = None) -> M
     """Add a member, take a former one back, or change a role where blindness allows it."""
     if not user.is_active:
         raise Conflict("The account %(name)s is deactivated.", name=user)
-    member, is_new = project.members.select_for_update(no_key=True).get_or_create(user=user, defaults={"role": role})
+    locked = Member.objects.select_for_update(no_key=True)
+    member, is_new = locked.get_or_create(project=project, user=user, defaults={"role": role})
     if role == Role.SUPERVISOR and member.assignments.exists():
         raise Conflict(
             "%(name)s has annotated here, and as a supervisor would see their partners' labels.", name=member
