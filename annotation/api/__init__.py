@@ -1,5 +1,6 @@
-from annotation.api import schema
+from annotation.api import labelling, schema
 
 urlpatterns = [
     *schema.urlpatterns,
+    *labelling.urlpatterns,
 ]

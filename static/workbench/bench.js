@@ -1,0 +1,220 @@
+// What the workbench and the consistency view share: lists over readers, and one key to judge and move on.
+
+import { explainWords, hideGloss } from "./gloss.js";
+import { bind } from "./keys.js";
+import { Ledger } from "./ledger.js";
+import { List } from "./list.js";
+import { line } from "./marks.js";
+import { announce, chip, data, find, findAll, make, say } from "./page.js";
+import { Queue } from "./queue.js";
+import { languageTag, Reader } from "./reader.js";
+import { showRefusals } from "./refusals.js";
+import { SavingStatus } from "./saving.js";
+import { get } from "./server.js";
+import { Texts } from "./texts.js";
+
+const READ_AHEAD = 12;
+const PLACE = "cursor";
+
+/** A screen extends this with `rowsOf`, `drawRow`, `drawFrame` and `finished`, then calls `start`. */
+export class Bench {
+  rows = new Map(data.rows.map((row) => [row.id, row]));
+  queue = new Queue(data.urls.writes, data.owner);
+  ledger = new Ledger(this.queue, (candidate) => this.extras(this.rows.get(candidate)));
+  status = new SavingStatus(this.queue, this.ledger);
+  texts = new Texts(data.urls.texts, () => this.panes.flatMap((pane) => pane.list.rows.map((row) => row.id)));
+  /** A submitted round can be read but not changed. */
+  frozen = Boolean(data.frozen);
+  /** By candidate, where the search's words occur; null with no search. */
+  hits = null;
+  /** Whether plain moves and taps extend the range, for those with no Shift key to hold. */
+  #selecting = false;
+
+  start(actions, firstRow) {
+    this.panes = findAll(".wb-pane").map((element) => this.#makePane(element));
+    this.pane = this.panes.find((pane) => pane.list.current) ?? this.panes[0];
+    this.ledger.load(data);
+    this.queue.resume();
+
+    for (const { list } of this.panes) list.current = list.rows.find((row) => this.waits(row)) ?? list.current;
+    const place = this.rows.get(history.state?.[PLACE]) ?? firstRow();
+    if (place) this.#place(place);
+
+    const openRefusals = showRefusals(this);
+    this.ledger.addEventListener("change", ({ detail }) => this.draw(detail));
+    this.texts.addEventListener("change", () => this.#drawReaders());
+    bind({ ...this.#actions(), refusals: openRefusals, ...actions });
+    explainWords(data.urls.glosses);
+    addEventListener("focus", () => this.refresh());
+    addEventListener("online", () => this.refresh());
+    addEventListener("pageshow", (event) => event.persisted && location.reload());
+    addEventListener("beforeunload", () => history.replaceState({ [PLACE]: this.pane.list.current?.id }, ""));
+    this.draw();
+    this.focus();
+    // The page may have been made just before the last writes of the page that it replaced arrived.
+    this.refresh();
+  }
+
+  /** Catch up with other devices and other people. */
+  async refresh() {
+    try {
+      const reply = await get(data.urls.states);
+      this.frozen = Boolean(reply.frozen);
+      this.ledger.load(reply);
+      this.status.report(null);
+    } catch (trouble) {
+      this.status.report(trouble);
+    }
+  }
+
+  /** Whether the row still needs the user's judgment. */
+  waits(row) {
+    return !this.ledger.state(row.id).value;
+  }
+
+  extras() {
+    return {};
+  }
+
+  paneOf(row) {
+    return this.panes.find((pane) => pane.list.rows.includes(row));
+  }
+
+  go(row, options) {
+    if (row) this.#place(row, options);
+    this.draw([]);
+    this.focus();
+  }
+
+  activate(pane) {
+    this.pane.list.anchor = undefined;
+    this.#selecting = false;
+    this.pane = pane;
+    this.go();
+  }
+
+  focus() {
+    this.pane.list.box.focus({ preventScroll: true });
+  }
+
+  title(row) {
+    const marks = { keywords: row.marks, hits: this.hits?.[row.id]?.title };
+    return make("span", { className: "wb-title", lang: languageTag(row.lang) }, ...line(row.title, marks));
+  }
+
+  /** Bring the screen up to date, drawing anew the rows of these candidates, or all. */
+  draw(candidates) {
+    find("#bench").classList.toggle("frozen", this.frozen);
+    for (const button of findAll(".wb-bar [data-changes]")) button.disabled = this.frozen;
+    for (const pane of this.panes) {
+      pane.element.classList.toggle("active", pane === this.pane);
+      pane.reader.note.readOnly = this.frozen;
+      pane.list.redraw(candidates);
+    }
+    this.drawFrame();
+    this.#drawReaders();
+    for (const { list } of this.panes) list.show();
+  }
+
+  #drawReaders() {
+    const ahead = [];
+    for (const { list, reader } of this.panes) {
+      const row = list.current;
+      reader.show(row, this.ledger.state(row?.id), this.texts.get(row?.id), this.hits?.[row?.id], this.texts.failing);
+      if (!row) continue;
+      const { onward } = list;
+      const waiting = onward.filter((other) => this.waits(other));
+      ahead.push(row, this.rows.get(row.similar), ...waiting.slice(0, READ_AHEAD), ...onward.slice(0, 3), onward.at(-1));
+    }
+    this.texts.expect(ahead.filter(Boolean).map((row) => row.id));
+  }
+
+  #place(row, { extend = false } = {}) {
+    const pane = this.paneOf(row);
+    if (pane !== this.pane) this.pane.list.anchor = undefined;
+    this.#selecting &&= extend && pane === this.pane;
+    this.pane = pane;
+    pane.list.go(row, { extend });
+    const count = pane.list.selection.length;
+    if (count > 1) announce(say("selected", { count }));
+    hideGloss();
+  }
+
+  #makePane(element) {
+    const pick = (row, event) => this.go(row, { extend: event.shiftKey || this.#selecting });
+    const pane = {
+      element,
+      list: new List(find(".wb-list", element), this.rowsOf(element), (row) => this.drawRow(row), pick),
+      reader: new Reader(element, {
+        saveNote: (row, note) => this.ledger.edit([{ candidate: row.id, note }]),
+        leaveNote: () => this.focus(),
+      }),
+    };
+    // The keys always act on the pane that was last touched or tabbed into.
+    for (const type of ["focusin", "click"]) {
+      element.addEventListener(type, () => {
+        if (pane === this.pane) return;
+        this.pane.list.anchor = undefined;
+        this.pane = pane;
+        this.draw([]);
+      });
+    }
+    return pane;
+  }
+
+  #actions() {
+    const unlessFrozen = (action) => (argument) => (this.frozen ? announce(say("frozen")) : action(argument));
+    const move = (extend) => (distance) => this.go(this.pane.list.neighbour(Number(distance)), { extend: extend || this.#selecting });
+    return {
+      label: unlessFrozen((value) => this.#label(value)),
+      undo: unlessFrozen(() => this.#revisit(this.ledger.undo(), "undone", "nothing-to-undo")),
+      redo: unlessFrozen(() => this.#revisit(this.ledger.redo(), "redone", "nothing-to-redo")),
+      note: unlessFrozen(() => this.pane.list.current && this.pane.reader.editNote()),
+      move: move(false),
+      extend: move(true),
+      select: () => {
+        this.#selecting = !this.#selecting;
+        announce(this.#selecting ? say("selecting") : "");
+        this.go(this.pane.list.current, { extend: this.#selecting });
+      },
+      next: () => this.go(this.#nextWaiting()),
+      scroll: (direction) => this.pane.reader.scroll(Number(direction)),
+      cancel: () => this.go(this.pane.list.current),
+      open: (dialog) => find(`#${dialog}`).showModal(),
+      focus: () => this.focus(),
+    };
+  }
+
+  #nextWaiting() {
+    const others = this.panes.filter((pane) => pane !== this.pane).flatMap(({ list }) => [list.current, ...list.onward]);
+    return [...this.pane.list.onward, ...others].find((row) => row && this.waits(row));
+  }
+
+  #label(value) {
+    const { list } = this.pane;
+    const rows = list.selection;
+    if (!rows.length) return;
+    const progress = rows.some((row) => this.waits(row));
+    this.ledger.edit(rows.map((row) => ({ candidate: row.id, value })));
+    this.#place(rows.at(-1));
+    this.#tell(value ? "labelled" : "cleared", rows);
+    if (!value) return this.go();
+    // Someone who goes over labelled articles moves down the list, and is not sent off to the other language.
+    const next = progress ? this.#nextWaiting() : (list.onward.find((row) => this.waits(row)) ?? list.neighbour(1));
+    this.go(next);
+    if (!next) this.finished();
+  }
+
+  #revisit(candidates, done, nothingLeft) {
+    if (!candidates?.length) return announce(say(candidates ? "changed-elsewhere" : nothingLeft));
+    const rows = candidates.map((candidate) => this.rows.get(candidate));
+    this.go(rows[0]);
+    this.#tell(done, rows);
+  }
+
+  #tell(what, rows) {
+    const [first] = rows;
+    const subject = rows.length > 1 ? say("articles", { count: rows.length }) : make("span", { lang: languageTag(first.lang) }, first.title);
+    announce(say(what), " ", chip(this.ledger.state(first.id).value), " ", subject);
+  }
+}

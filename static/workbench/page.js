@@ -1,0 +1,34 @@
+// What the server put in the page: its data, its translated strings, and small helpers to build on them.
+
+export const find = (selector, root = document) => root.querySelector(selector);
+export const findAll = (selector, root = document) => [...root.querySelectorAll(selector)];
+
+export const data = JSON.parse(find("#bench-data").textContent);
+
+const strings = Object.fromEntries(
+  findAll(".wb-strings").flatMap(({ content }) => [...content.children].map((node) => [node.dataset.string, node.textContent])),
+);
+
+/** The template's string of that name, with its `{gaps}` filled. */
+export function say(name, values = {}) {
+  return strings[name].replace(/\{(\w+)\}/g, (_, gap) => values[gap]);
+}
+
+/** A new element. Strings among the children become text, never markup. */
+export function make(tag, properties = {}, ...children) {
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...children);
+  return node;
+}
+
+/** Make `node` show a label by letter and colour; "" is the empty box of an unlabelled article. */
+export function showLabel(node, value) {
+  return Object.assign(node, { className: `chip chip-${value}`, textContent: value });
+}
+
+export const chip = (value) => showLabel(make("span"), value);
+
+/** Tell what just happened, in the line that screen readers announce. */
+export function announce(...parts) {
+  find("#announcer").replaceChildren(...parts);
+}
