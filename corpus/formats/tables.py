@@ -191,8 +191,12 @@ def _header_position(head: list[Row], names: Collection[str]) -> int:
         return known.index(max(known))
     extents = Counter(_extent(row.cells) for row in head if sum(map(bool, row.cells)) > 1)
     usual = max(extents, key=lambda extent: (extents[extent], extent), default=0)
+    filled = [sum(map(bool, row.cells)) for row in head]
+    # One known name may be a title, such as "Ratings", so it counts only in the fullest row that has one.
+    fullest_known = max(2, *(count * named for count, named in zip(filled, known, strict=True)))
     for position, row in enumerate(head):
-        if known[position] or (_extent(row.cells) >= usual and sum(map(bool, row.cells)) >= min(usual, 2)):
+        is_full_width = _extent(row.cells) >= usual and filled[position] >= min(usual, 2)
+        if is_full_width or (known[position] and filled[position] == fullest_known):
             return position
     return 0
 

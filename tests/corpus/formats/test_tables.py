@@ -100,3 +100,9 @@ def test_qrels_and_tdt_tables(save):
     assert list(read_judgments(save("tdt", tdt))) == [(2, "1", "A", "Y"), (3, "1", "B", "I")]
     with pytest.raises(UserError, match="Line 2 is not a judgment"):
         list(read_judgments(save("qrels", "301 0 A 1\n301 0 B yes\n")))
+
+
+@pytest.mark.parametrize("title", ["Ratings", "Ratings:,pollution"])
+def test_a_title_that_is_a_known_name_is_not_the_header(save, title):
+    table = read_table(save("a.csv", f"{title}\n\nitem,1,2\n0,1,1\n1,0,1\n"), names={"ratings", "item"})
+    assert table.header == ["item", "1", "2"]
