@@ -48,7 +48,9 @@ def tally(project: Project, topic_ids: Collection[int] | None = None) -> list[Ta
 
     # Most items are agreed, and an agreed item's labels follow from its final one. Only the others' are fetched.
     counts: Counter[tuple[int, str, str, str, str, Pattern]] = Counter()
-    for round_id, lang, origin, status, final, items in candidates.values_list(*_PLACE).annotate(Count("*")).order_by():
+    for round_id, lang, origin, status, final, items in (
+        candidates.values_list(*_PLACE).annotate(items=Count("*")).order_by()
+    ):
         if status == Status.AGREED:
             counts[round_id, lang, origin, status, final, tuple((name, final) for name in annotators[round_id])] = items
     counts.update(_labelled(project, candidates.exclude(status__in=[Status.AGREED, Status.OPEN]), names))

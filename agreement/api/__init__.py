@@ -1,3 +1,3 @@
-from agreement.api import report
+from agreement.api import consistency, report
 
-urlpatterns = [*report.urlpatterns]
+urlpatterns = [*consistency.urlpatterns, *report.urlpatterns]
