@@ -1,12 +1,12 @@
 """A topic's rounds, each with its annotators and its outcome."""
 
 from collections import Counter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
 from annotation import access
-from annotation.models import Assignment, Project, Round, Topic
+from annotation.models import Assignment, Round, Topic
 from annotation.overview import people, topics
 
 
@@ -40,10 +40,16 @@ def rows(topic: Topic, rounds: QuerySet[Round]) -> list[RoundRow]:
     return list(by_round.values())
 
 
-def suggestions(project: Project, topic: Topic) -> list[dict[str, str | list[str]]]:
+def row_of(round: Round) -> RoundRow:
+    return rows(round.topic, Round.objects.filter(pk=round.pk))[0]
+
+
+def suggestions(topic: Topic) -> list[dict[str, Any]]:
     """Return the names and keywords that annotators proposed, in an order that does not tell whose they are.
 
     Only reviewable rounds count: adopting a suggestion earlier would show it to a partner who is still labelling.
     """
-    proposed = access.reviewable_assignments(project).filter(round__topic=topic).values_list("suggestion", flat=True)
+    proposed = (
+        access.reviewable_assignments(topic.project).filter(round__topic=topic).values_list("suggestion", flat=True)
+    )
     return sorted((suggestion for suggestion in proposed if any(suggestion.values())), key=repr)

@@ -37,7 +37,9 @@ def lock_topics(project: Project) -> None:
     list(project.topics.select_for_update(no_key=True).order_by("pk").values_list("pk"))
 
 
-def plan(project: Project, rounds: QuerySet[Round] | None, among: Collection[Member] | None) -> list[Assignment]:
+def plan(
+    project: Project, rounds: QuerySet[Round] | None = None, among: Collection[Member] | None = None
+) -> list[Assignment]:
     """Return unsaved assignments for the free seats of `rounds`. None stands for all rounds, or all annotators."""
     vacant = understaffed(project) if rounds is None else understaffed(project).filter(pk__in=rounds)
     members = {member.pk: member for member in annotators(project) if among is None or member in among}

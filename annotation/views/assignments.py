@@ -66,7 +66,7 @@ def _staffing_tables(project: Project, form: StaffingForm, planned: list[Assignm
 def round_page(request: SignedIn, project_id: int, round_id: int) -> HttpResponse:
     round = _round(request, project_id, round_id)
     topic = round.topic
-    row = rounds.rows(topic, topic.rounds.filter(pk=round.pk))[0]
+    row = rounds.row_of(round)
     seated = {seat.assignment.member_id for seat in row.held}
     unread = people.unread(topic.project)
     free = [m for m in staffing.annotators(topic.project) if m.pk not in seated and assignments.can_take(m, round)]

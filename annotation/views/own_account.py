@@ -17,6 +17,7 @@ from annotation import access
 from annotation.forms.accounts import TokenForm
 from annotation.services import accounts
 from annotation.views.pages import SignedIn, form_page, posted, render_form
+from annotation.workbench import progress
 
 
 class SignIn(LoginView):
@@ -26,13 +27,12 @@ class SignIn(LoginView):
         return super().get_context_data(**context, site_is_new=not User.objects.exists())
 
     def get_success_url(self) -> str:
-        """Unless a page was asked for, lead someone who only annotates back to the project of their last label."""
+        """Unless a page was asked for, lead someone who only annotates back to where they left off."""
         user, url = self.request.user, super().get_success_url()
         if url != reverse("annotation:home") or access.is_admin(user) or access.supervised_projects(user).exists():
             return url
-        last = access.own_writes(user).order_by("-pk").values("round__topic__project")[:1]
-        project = access.annotated_projects(user).filter(pk=last).first()
-        return reverse("annotation:workbench", args=[project.pk]) if project else url
+        assignment = progress.left_off(user, access.own_assignments(user))
+        return reverse("annotation:workbench_round", args=[assignment.pk]) if assignment else url
 
 
 class ChangePassword(SuccessMessageMixin, PasswordChangeView):

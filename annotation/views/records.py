@@ -53,6 +53,8 @@ def topic_history(request: SignedIn, project_id: int, topic_id: int) -> HttpResp
     topic = supervised_topic(request, project_id, topic_id)
     form = HistoryFilterForm(request.GET)
     events = history.events(topic, **cleaned(form))
+    # Fetched apart, so that the database sorts bare events rather than rows with whole articles in them.
+    events = events.prefetch_related("round", "actor", "assignment__member__user", "candidate__article")
     page = Paginator(events, EVENTS_PER_PAGE).get_page(request.GET.get("page"))
     context = {"project": topic.project, "topic": topic, "form": form, "page": page}
     return render(request, "annotation/topics/history.html", context)

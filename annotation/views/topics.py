@@ -56,7 +56,7 @@ def topic_page(request: SignedIn, project_id: int, topic_id: int) -> HttpRespons
         "topic": topic,
         "progress": progress(topic.project, [topic])[0],
         "rounds": rounds.rows(topic, topic.rounds.all()),
-        "has_suggestions": bool(rounds.suggestions(topic.project, topic)),
+        "has_suggestions": bool(rounds.suggestions(topic)),
         "job": job if job and job.state not in (job.State.DONE, job.State.CANCELLED) else None,
         "round_form": KeywordRoundForm(),
         "previous": topic.project.topics.filter(number__lt=topic.number, dropped=False).last(),
@@ -73,7 +73,7 @@ def edit_topic(request: SignedIn, project_id: int, topic_id: int) -> HttpRespons
         topics.update(topic, **form.cleaned_data)
         messages.success(request, _("The topic is saved."))
         return _to_topic(topic)
-    context = {"project": topic.project, "topic": topic, "suggestions": rounds.suggestions(topic.project, topic)}
+    context = {"project": topic.project, "topic": topic, "suggestions": rounds.suggestions(topic)}
     return render_form(request, "annotation/topics/edit.html", form, **context)
 
 
