@@ -48,16 +48,15 @@ def backup(file: Path) -> None:
 @click.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--overwrite", is_flag=True, help="Replace the data that the site holds, after backing it up.")
-@click.pass_context
-def restore(context: click.Context, file: Path, overwrite: bool) -> None:
+def restore(file: Path, overwrite: bool) -> None:
     """Bring a backup back, into either database."""
     open_site()
     from cltc.backup import restoring
-    from corpus.commands import reindex
+    from corpus.importing.services import reindex
 
     with progress_bar("Restoring") as report:
         replaced = restoring.restore(file, overwrite=overwrite, report=report)
     if replaced:
         click.echo(f"What the site held is in {replaced}.", err=True)
-    context.invoke(reindex)
+    reindex()
     click.echo(f"Restored {file}.", err=True)

@@ -461,4 +461,10 @@ class Migration(migrations.Migration):
                 condition=models.Q(("value__in", ["", "Y", "N", "I"])), name="decision_value"
             ),
         ),
+        migrations.AddIndex(
+            model_name="event",
+            index=models.Index(
+                condition=models.Q(("refusal", ""), _negated=True), fields=["actor", "round"], name="event_refused"
+            ),
+        ),
     ]

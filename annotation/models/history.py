@@ -38,3 +38,4 @@ class Event(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["actor", "write_id"], name="write_once")]
+        indexes = [models.Index(fields=["actor", "round"], condition=~models.Q(refusal=""), name="event_refused")]

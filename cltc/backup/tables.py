@@ -11,7 +11,13 @@ from django.db import models
 
 # What a restored site makes again for itself.
 LEFT_OUT_APPS = {"axes", "contenttypes", "sessions"}
-LEFT_OUT_TABLES = {"auth_permission", "auth_group_permissions", "auth_user_user_permissions", "jobs_worker"}
+LEFT_OUT_TABLES = {
+    "corpus_analysis",
+    "auth_permission",
+    "auth_group_permissions",
+    "auth_user_user_permissions",
+    "jobs_worker",
+}
 ROWS_AT_ONCE = 1000
 
 

@@ -2,6 +2,7 @@
 
 import os
 import socket
+import sqlite3
 import subprocess
 import sys
 import time
@@ -66,6 +67,14 @@ class Site:
         done = subprocess.run(command, env=env, input=input, capture_output=True, text=True, timeout=600)
         assert not check or done.returncode == 0, done.stderr
         return done
+
+    def query(self, statement):
+        """Read the database directly, as a witness that shares no code with the product."""
+        url = self.env["DATABASE_URL"]
+        with closing(psycopg2.connect(url) if url else sqlite3.connect(self.home / "cltc.sqlite3", 60)) as connection:
+            cursor = connection.cursor()
+            cursor.execute(statement)
+            return cursor.fetchall()
 
     def start(self, *args, **options):
         self.processes.append(subprocess.Popen([*CLTC, *map(str, args)], env=self.env, **options))
