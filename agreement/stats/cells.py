@@ -4,14 +4,14 @@ import re
 import unicodedata
 from functools import lru_cache
 
-_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"))
+_INVISIBLE = dict.fromkeys(map(ord, "\0\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"))
 # pandas writes whole numbers like this in every column that has a gap.
 _WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]0+")
 
 
 def name_key(cell: str) -> str:
     """Reduce the name of an item or an annotator to its meaning: `ａ１`, ` a1` and `A1` are one."""
-    if not cell.isascii():
+    if not cell.isascii() or "\0" in cell:
         cell = unicodedata.normalize("NFKC", cell).translate(_INVISIBLE)
     return " ".join(cell.upper().split())
 

@@ -15,6 +15,7 @@ from jobs.errors import UserError
 
 # R, pandas, SPSS, SQL and Excel write these for a gap, yet each could be a label.
 GAP_WORDS = frozenset({"NA", "N/A", "#N/A", "<NA>", "NAN", "NULL", "\\N", ".", "-", "—", "–"})
+TOTALS = frozenset({"TOTAL", "TOTALS", "SUM", "COUNT", "合计", "总计", "合計", "總計"})
 MAX_PAIRS_OF_LABELS = 20_000_000
 
 Entry = tuple[int, str, str, str, str]  # line, topic, item, annotator, label
@@ -39,6 +40,8 @@ def read_labels(
     """Read the labels. `declared` words are known to be labels, `missing` ones are gaps, and `ignore` names columns."""
     table = read_table(path, encoding=encoding, names=HEADER_NAMES)
     rows = list(table)
+    if rows and name_key(rows[-1][1][0]) in TOTALS:
+        rows.pop()
     if not rows:
         raise UserError("%(path)s has no rows below its header.", path=path)
     lines = [line for line, _ in rows]

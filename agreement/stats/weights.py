@@ -36,11 +36,13 @@ def choose_scale(used: Sequence[str], listed: Sequence[str], distances: Distance
 def read_weights(path: Path, *, encoding: str | None = None) -> Distances:
     """Read the table, of which one triangle is enough. Distances are used as given, never squared."""
     table = read_table(path, encoding=encoding)
-    rows = [(line, label_key(cells[0]), cells[1:]) for line, cells in table if any(cells[1:])]
-    columns = [label_key(name) for name in table.header[1:]]
-    labels = [label for label in columns if label]
-    named = [label for _, label, _ in rows]
-    if len(labels) < 2 or len(set(labels)) < len(labels) or len(set(named)) < len(named) or set(named) - set(labels):
+    rows = list(table)
+    columns = [label_key(name) for name in table.header]
+    # The rows are named in whichever column repeats the header. Other rows and columns, such as notes, are not read.
+    by_column = ([label_key(cells[index]) for _, cells in rows] for index in range(len(columns)))
+    names = max(by_column, key=lambda cells: len(set(cells) & set(columns) - {""}))
+    labels = [name for name in columns if name and name in names]
+    if len(labels) < 2 or any(columns.count(label) > 1 or names.count(label) > 1 for label in labels):
         raise UserError(
             "%(path)s must be a square table with the same labels, once each, in its first row and first column.",
             path=path,
@@ -48,9 +50,9 @@ def read_weights(path: Path, *, encoding: str | None = None) -> Distances:
 
     given = {
         (first, second): _distance(cell, line)
-        for line, first, cells in rows
+        for first, (line, cells) in zip(names, rows, strict=True)
         for second, cell in zip(columns, cells, strict=True)
-        if second and cell not in ("", "-")
+        if first in labels and second in labels and cell not in ("", "-")
     }
     return {first: {second: _between(first, second, given) for second in labels} for first in labels}
 

@@ -58,6 +58,7 @@ SAVED = {
     ),
     "a final label beside them": with_column(WIDE, "final", lambda n: "Y"),
     "free text beside them": with_column(WIDE, "snippet", lambda n: f"Story number {n}"),
+    "a row of totals": WIDE + "Total,12,12\n",
     "a repeated row": LONG + "d0,a,Y\n",
     "items with one label or none": WIDE + "d20,Y,\nd21,,\n",
     "gzip": gzip.compress(LONG.encode()),
