@@ -1,7 +1,7 @@
 """An annotator's own rounds: read them, label them, submit them."""
 
 import re
-from typing import cast
+from typing import Any, cast
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
@@ -16,6 +16,7 @@ from rest_framework.response import Response
 from annotation import access
 from annotation.api import writes
 from annotation.api.writes import JudgingView, valid
+from annotation.forms.fields import KeywordsField
 from annotation.models import Assignment
 from annotation.services import labelling
 from annotation.workbench import progress, reading
@@ -56,12 +57,21 @@ class RoundHitsSerializer(serializers.Serializer):
     hits = serializers.DictField(child=writes.MarksSerializer(), help_text="By candidate.")
 
 
+class KeywordListField(serializers.ListField):
+    """An item may hold several keywords with commas between, as a person types them."""
+
+    child = serializers.CharField(allow_blank=True)
+
+    def to_internal_value(self, data: Any) -> list[str]:
+        return KeywordsField(required=False).clean(",".join(super().to_internal_value(data)))
+
+
 class SubmissionSerializer(serializers.Serializer):
     leave_unread = serializers.BooleanField(default=False, help_text="Submit even if some candidates have no label.")
     name_zh = serializers.CharField(max_length=200, allow_blank=True, default="")
     name_en = serializers.CharField(max_length=200, allow_blank=True, default="")
-    keywords_zh = serializers.ListField(child=serializers.CharField(max_length=100), max_length=50, default=list)
-    keywords_en = serializers.ListField(child=serializers.CharField(max_length=100), max_length=50, default=list)
+    keywords_zh = KeywordListField(default=list)
+    keywords_en = KeywordListField(default=list)
 
 
 class GlossQuerySerializer(serializers.Serializer):

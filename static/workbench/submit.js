@@ -8,13 +8,9 @@ const dialog = find("#submit");
 const form = find("form", dialog);
 const confirmButton = find("#confirm-submit");
 
-// Commas of either script part keywords, and so does a space between Chinese words.
-const BETWEEN_KEYWORDS = /[,，、;；]|(?<=\p{Script=Han})\s+(?=\p{Script=Han})/u;
-
 function submission() {
-  const { name_zh, name_en, keywords_zh, keywords_en, leave_unread } = Object.fromEntries(new FormData(form));
-  const list = (text = "") => text.split(BETWEEN_KEYWORDS).map((keyword) => keyword.trim()).filter(Boolean);
-  return { name_zh, name_en, keywords_zh: list(keywords_zh), keywords_en: list(keywords_en), leave_unread: Boolean(leave_unread) };
+  const { keywords_zh = "", keywords_en = "", leave_unread, ...names } = Object.fromEntries(new FormData(form));
+  return { ...names, keywords_zh: [keywords_zh], keywords_en: [keywords_en], leave_unread: Boolean(leave_unread) };
 }
 
 export function offerSubmit(bench) {
