@@ -19,7 +19,8 @@ def resume(request: HttpRequest, project_id: int) -> HttpResponse:
     own = access.own_assignments(request.user).filter(member__project=project)
     if assignment := progress.left_off(request.user, own):
         return redirect("annotation:workbench_round", assignment_id=assignment.pk)
-    return render(request, "workbench/idle.html", {"project": project, **_topic_list(request, project)})
+    context = page.context(request, {"writes": reverse("my-writes")}) | {"project": project}
+    return render(request, "workbench/idle.html", context | _topic_list(request, project))
 
 
 @require_safe

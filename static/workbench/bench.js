@@ -42,6 +42,8 @@ export class Bench {
 
     const openRefusals = showRefusals(this);
     this.ledger.addEventListener("change", ({ detail }) => this.draw(detail));
+    // A refusal may mean that the round has been closed from elsewhere.
+    this.queue.addEventListener("answered", ({ detail }) => detail.some(([, answer]) => answer.reason) && this.refresh());
     this.texts.addEventListener("change", () => this.#drawReaders());
     bind({ ...this.#actions(), refusals: openRefusals, ...actions });
     explainWords(data.urls.glosses);

@@ -34,7 +34,7 @@ export function bind(actions) {
     if (event.altKey || !event.key) return;
     const name = nameOf(event);
     const binding = bindings.get(name);
-    if (!binding || taken(event, name)) return;
+    if (!binding || taken(event, name) || find("#bench.covered")) return;
     const dialog = find("dialog[open]");
     // Over a dialog, only the key that opened it acts: it closes it again.
     if (dialog && dialog.id !== binding.argument) return;

@@ -1,7 +1,7 @@
 // Writes that the server has not answered yet. Each is stored in the browser before the screen moves, and removed
 // only on the server's answer. The server answers a repeated id as it did the first time, so sending twice is safe.
 
-import { post } from "./server.js";
+import { post, Trouble } from "./server.js";
 
 const BATCH = 200;
 const FIRST_RETRY_MS = 250;
@@ -84,6 +84,7 @@ export class Queue extends EventTarget {
     let answers;
     try {
       ({ answers } = await post(this.url, { writes: batch.map((entry) => entry.write) }));
+      if (answers?.length !== batch.length) throw new Trouble("offline");
     } catch (trouble) {
       this.trouble = trouble;
       this.#timer = setTimeout(() => this.send(), this.#retryMs);

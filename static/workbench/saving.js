@@ -33,6 +33,11 @@ export class SavingStatus {
     this.#slow = false;
   }
 
+  #cover() {
+    find("#bench").classList.add("covered");
+    find("dialog[open]")?.close();
+  }
+
   #show() {
     const count = this.queue.waiting.length;
     const refused = this.ledger.refusals.size;
@@ -55,6 +60,7 @@ export class SavingStatus {
     }
     find("#rejection").textContent = trouble?.message ?? "";
     // Whoever has signed in since must not read this user's labels.
-    find("#bench").classList.toggle("covered", trouble?.kind === "other-user");
+    if (trouble?.kind === "other-user") this.#cover();
+    else if (!trouble) find("#bench").classList.remove("covered");
   }
 }
