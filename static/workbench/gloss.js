@@ -78,7 +78,9 @@ export function hideGloss() {
 function selectedChinese() {
   const selection = getSelection();
   const text = selection.toString().trim();
-  return HAN.test(text) && text.length <= LONGEST_SELECTION && selection.anchorNode.parentElement?.closest(GLOSSED) ? text : "";
+  if (!HAN.test(text) || text.length > LONGEST_SELECTION) return "";
+  const { anchorNode: node } = selection;
+  return (node instanceof Element ? node : node.parentElement).closest(GLOSSED) ? text : "";
 }
 
 export function explainWords(url) {

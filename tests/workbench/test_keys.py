@@ -10,7 +10,7 @@ from corpus.models import Article
 from tests.support.cast import assignment_of, label
 from tests.workbench.screen import in_order, stored
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.once]
 
 
 def raw_key(bench, **event):
@@ -196,7 +196,6 @@ def test_deciding_by_keys(round, cast, project, open_screen):
     assert list(decided) == [("N", ""), ("Y", "By the scope"), ("N", ""), ("Y", "")]
 
 
-@pytest.mark.once
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_axe_finds_nothing_serious(round, cast, open_screen, theme):
     def serious(screen):
