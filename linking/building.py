@@ -57,7 +57,11 @@ def build(folder: Path, recipe: Recipe, progress: Progress = lambda done, total,
     holdout = Holdout(tables)
     topics.fit(tables, holdout.collecting(each_batch(stages.TOPIC_MODEL)))
     topics.apply(tables, each_batch(stages.TOPICS))
-    ranker = _train(tables, holdout, progress)
+    nthu.use_equal_weights(folder)
+    lessons, paper_lessons = study(tables, holdout, progress)
+    if (weights := nthu.fit(paper_lessons)) is not None:
+        arrays.save(folder, nthu_weights=weights)
+    ranker = ours.train(folder, lessons)
     description = _describe(tables, catalog, notes) | {"ranker": ranker, "japanese_words": japanese_words}
     shutil.rmtree(scratch)
     progress(1, 1, stages.TRAINING)  # the last chance for a cancelled job to stop
@@ -78,21 +82,20 @@ def _reported(records: Iterable[WikiRecord], progress: Progress) -> Iterator[Wik
         yield record
 
 
-def _train(tables: Tables, holdout: Holdout, progress: Progress) -> dict[str, Any]:
-    nthu.use_equal_weights(tables.folder)
+def study(tables: Tables, holdout: Holdout, progress: Progress) -> tuple[list[ours.Lesson], list[nthu.Lesson]]:
+    """Describe the held-out pages for our method, and an even sample of them for the paper's."""
     paper = nthu.Nthu(tables)
     taggable = {code for code, lang in enumerate(LANGUAGES) if lang != "en" and tagging.can_tag(lang)}
-    lessons, paper_lessons, total = [], [], len(holdout)
+    lessons: list[ours.Lesson] = []
+    paper_lessons: list[nthu.Lesson] = []
+    total = len(holdout)
     for count, example in enumerate(holdout.examples()):
         progress(count, total, stages.TRAINING)
         if lesson := ours.lesson(tables, example):
             lessons.append(lesson)
         if example.document.lang in taggable and len(paper_lessons) * total <= count * nthu.TRAINING_PAGES:
             paper_lessons.append(paper.lesson(example))
-    del paper
-    if (weights := nthu.fit(paper_lessons)) is not None:
-        arrays.save(tables.folder, nthu_weights=weights)
-    return ours.train(tables.folder, lessons)
+    return lessons, paper_lessons
 
 
 def _describe(tables: Tables, catalog: Catalog, notes: list[Note]) -> dict[str, Any]:

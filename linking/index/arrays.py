@@ -1,6 +1,7 @@
 """Arrays on disk, and the few operations on rows of unequal length that the index is made of."""
 
 import mmap
+import threading
 from array import array
 from collections.abc import Iterator
 from pathlib import Path
@@ -72,6 +73,20 @@ def pack(high: Array, low: Array) -> Array:
 
 def unpack(codes: Array) -> tuple[Array, Array]:
     return codes >> 32, codes & 0xFFFFFFFF
+
+
+class Tally(threading.local):
+    """Sums weights by position, as `np.bincount` does, without clearing a cell for each of millions of pages."""
+
+    def __init__(self, size: int) -> None:
+        self._cells, self._used = np.zeros(size), np.zeros(0, np.intp)
+
+    def __call__(self, positions: Array, weights: Array) -> Array:
+        """The result holds until this thread's next call."""
+        self._cells[self._used] = 0
+        self._used = positions
+        np.add.at(self._cells, positions, weights.astype(float, copy=False))
+        return self._cells
 
 
 def _mapped(path: Path) -> mmap.mmap | bytes:

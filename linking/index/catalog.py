@@ -68,7 +68,8 @@ class Catalog:
                     self._add_page(record)
                 elif isinstance(record, Redirect):
                     redirects.add_string(record.title)
-                    self._redirect_keys.extend(self._own_keys(record) + _keys(record.lang, record.target))
+                    names = by_title(record.title), record.target
+                    self._redirect_keys.extend(key for name in names for key in _keys(record.lang, name))
                 else:
                     self._language_links.append(record)
             self._sort_names()
@@ -84,7 +85,7 @@ class Catalog:
             self._spool.write(orjson.dumps([len(self._langs), page.title, page.text, page.links]) + b"\n")
         self._langs.append(LANGUAGES.index(page.lang))
         self._disambiguates.append(page.is_disambiguation)
-        self._page_keys.extend(self._own_keys(page))
+        self._page_keys.extend((_keys(page.lang, by_id(page.id))[0], *_keys(page.lang, by_title(page.title))))
         self._ids.add_string(page.id)
         self._titles.add_string(page.title)
         self._summaries.add_string(first_sentence(page.text) if page.lang == "en" else "")
@@ -93,18 +94,14 @@ class Catalog:
         self.characters += len(page.text)
         self.link_count += len(page.links)
 
-    @staticmethod
-    def _own_keys(page: Page | Redirect) -> tuple[int, int, int]:
-        return _keys(page.lang, by_id(page.id))[0], *_keys(page.lang, by_title(page.title))
-
     def _sort_names(self) -> None:
         """Make every id and title findable. Where two share a key, a page beats a redirect and the first page wins."""
         pages = np.array(self._page_keys, np.uint64).reshape(-1, 3)
-        redirects = np.array(self._redirect_keys, np.uint64).reshape(-1, 5)
-        self._names, at = np.unique(np.concatenate((pages, redirects[:, :3])).ravel(), return_index=True)
+        redirects = np.array(self._redirect_keys, np.uint64).reshape(-1, 4)
+        self._names, at = np.unique(np.concatenate((pages, redirects[:, [0, 0, 1]])).ravel(), return_index=True)
         self._named = np.append(at // 3, -1)
         self._is_repeat = self._look_up(pages[:, [0, 0]]) != np.arange(len(pages))
-        leads_to = np.concatenate((np.arange(len(pages)), self._look_up(redirects[:, 3:]), [-1]))
+        leads_to = np.concatenate((np.arange(len(pages)), self._look_up(redirects[:, 2:]), [-1]))
         for _ in range(LONGEST_REDIRECT_CHAIN // 2):
             leads_to = leads_to[leads_to]
         leads_to[leads_to >= len(pages)] = -1
@@ -126,7 +123,8 @@ class Catalog:
         """Return the Chinese or Japanese end of each language link, its English end, and the reference to that."""
         links = [
             LanguageLink(*link[2:], *link[:2]) if link.lang == "en" else link
-            for link in self._language_links
+            # A page's own word on its counterpart comes last, and so wins over an English page's claim to it.
+            for link in sorted(self._language_links, key=lambda link: link.lang != "en")
             if (link.lang == "en") != (link.other_lang == "en")
         ]
         ends = self._pages(link[:2] for link in links), self._pages(link[2:] for link in links)
@@ -138,7 +136,7 @@ class Catalog:
         unknown = (references[link] for link in ((pages >= 0) & (english < 0)).nonzero()[0])
         titles = dict.fromkeys(reference[1:] for reference in unknown if reference.startswith(by_title("")))
         for title in titles:
-            self._add_page(Page(title, "en", title))
+            self._add_page(Page(f"en:{title}" if title.isdigit() else title, "en", title))  # 1984 is some page's id
         if titles:
             self._sort_names()
 

@@ -28,5 +28,7 @@ class Tables:
         self.counts = Counts(folder, writable=writable)
         self.contexts = Contexts(folder, writable=writable)
         self.graph = Graph(folder)
+        # The last cell stays 0, and answers for page -1.
+        self.similarities, self.co_citations = (arrays.Tally(len(self.langs) + 1) for _ in range(2))
         self.present = np.ones(len(self.langs), bool)
         """False for the pages that are held out while a ranker is trained."""

@@ -63,6 +63,17 @@ class Candidates:
         elsewhere = (self.links_other + 0.3 * as_name) / (self.pages_other[owner] + 1)
         return np.minimum((self.links_own + 2 * elsewhere) / (self.pages_own[owner] + 2), 1)
 
+    def longest_matches(self, wanted: Array) -> Array:
+        """Read on, taking the longest wanted mention at each place. Return each mention's first occurrence, or -1."""
+        places, done = np.full(len(self.mentions), -1), 0
+        order = np.lexsort((-self.stop, self.first))
+        for occurrence in order[wanted[self.of[order]]].tolist():
+            if self.first[occurrence] >= done:
+                done = self.stop[occurrence]
+                if places[self.of[occurrence]] < 0:
+                    places[self.of[occurrence]] = occurrence
+        return places
+
     def spans(self, occurrences: Array) -> tuple[Array, Array]:
         """Return the offsets of these occurrences in the article's text."""
         starts, ends = self.tokens.starts[self.first[occurrences]], self.tokens.ends[self.stop[occurrences] - 1]

@@ -16,7 +16,7 @@ LEAVES = 16
 
 
 def _binned(edges: Array, columns: Array) -> Array:
-    return np.array([cuts.searchsorted(column) for cuts, column in zip(edges, columns, strict=True)])
+    return np.array([cuts.searchsorted(column) for cuts, column in zip(edges, columns, strict=True)], np.uint8)
 
 
 @dataclass

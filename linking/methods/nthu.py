@@ -22,10 +22,15 @@ from linking.readers.records import ENGLISH, LANGUAGES
 
 FEATURES = ("global keyness", "category probability", "parenthesis", "keyword similarity", "LDA similarity")
 TRAINING_PAGES = 250
+TRAINING_CHARACTERS = 4000
 FEWEST_LINKS = 50
 
 _BRACKETED = re.compile(r"[(（「『《〈“]\s*([^()（）「」『』《》〈〉“”\n]+?)\s*[)）」』》〉”]")
 _ENGLISH_NAMES = int(Name.ENGLISH_TITLE | Name.REDIRECT | Name.BARE_TITLE)
+
+
+Lesson = tuple[Array, Array]
+"""A held-out page's features, and whether its editors linked each candidate's target."""
 
 
 class Pair(NamedTuple):
@@ -85,15 +90,10 @@ class Nthu:
         """Step I: take the longest anchor text at each place, with every page that it has linked to."""
         links = found.links_own + found.links_other
         is_anchor = np.bincount(found.owner, links, len(found.mentions)) > 0
-        first_place: dict[int, int] = {}
-        done = 0
-        for occurrence in np.lexsort((-found.stop, found.first)).tolist():
-            if is_anchor[found.of[occurrence]] and found.first[occurrence] >= done:
-                first_place.setdefault(int(found.of[occurrence]), occurrence)
-                done = found.stop[occurrence]
-        chosen = (found.eligible & (links > 0) & np.isin(found.owner, list(first_place))).nonzero()[0]
+        places = found.longest_matches(is_anchor)
+        chosen = (found.eligible & (links > 0) & (places[found.owner] >= 0)).nonzero()[0]
         owner = found.owner[chosen]
-        starts, ends = found.spans(np.array([first_place[mention] for mention in owner.tolist()], int))
+        starts, ends = found.spans(places[owner])
         keyness = self._keyness(found.mentions[owner], found.lang)
         return list(map(Pair, starts.tolist(), ends.tolist(), found.target[chosen].tolist(), keyness.tolist()))
 
@@ -147,8 +147,9 @@ class Nthu:
         shared = np.bincount(owners, arrays.find(keywords, anchors) >= 0, len(targets))
         return dice(shared, len(keywords), np.bincount(owners, minlength=len(targets)))
 
-    def lesson(self, example: Example) -> tuple[Array, Array]:
-        pairs, columns = self.describe(example.document)
+    def lesson(self, example: Example) -> Lesson:
+        document = example.document
+        pairs, columns = self.describe(document._replace(text=document.text[:TRAINING_CHARACTERS]))
         return columns, np.isin(pairs[:, 2], example.links[:, 2])
 
 
@@ -156,7 +157,7 @@ def use_equal_weights(folder: Path) -> None:
     arrays.save(folder, nthu_weights=np.append(np.ones(len(FEATURES)), -len(FEATURES) / 2))
 
 
-def fit(lessons: list[tuple[Array, Array]]) -> Array | None:
+def fit(lessons: list[Lesson]) -> Array | None:
     """Step III: the paper gives no weights, so fit them. Return one for each feature, then the intercept."""
     from sklearn.linear_model import LogisticRegression
 

@@ -28,8 +28,7 @@ class Neighbourhood:
         sizes = (starts[found.mentions + 1] - starts[found.mentions])[rarest]
         rarest = rarest[: sizes.cumsum().searchsorted(MOST_POSTINGS) + 1]
         owners, pages = graph.mention_pages.take(found.mentions[rarest])
-        # One more cell, which stays 0, answers for page -1.
-        self._similarity = np.bincount(pages, rarity[rarest][owners], len(tables.langs) + 1).astype(float, copy=False)
+        self._similarity = tables.similarities(pages.astype(np.intp), rarity[rarest][owners])
         pages = arrays.distinct(pages).astype(np.intp)
         self._rarity = rarity / np.sqrt(rarity.sum())
         self._similarity[pages] *= tables.present[pages] / (graph.page_norms[pages] * np.sqrt(rarity.sum()))
@@ -102,7 +101,7 @@ class Neighbourhood:
         degree = np.bincount(cited, minlength=size) + 1
         # Two concepts are related as far as the same pages link to both: the cosine of their in-links.
         share = (weights / np.sqrt(degree))[cited]
-        shared = np.bincount(pages, share)[pages] - share
+        shared = tables.co_citations(pages, share)[pages] - share
         co_cited = np.bincount(cited, shared, size) / np.sqrt(degree) / (weights.sum() + 0.1)
         citing = arrays.find(concepts, tables.concepts[pages])
         direct = (citing >= 0).nonzero()[0]

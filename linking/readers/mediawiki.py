@@ -65,5 +65,5 @@ def _record(element: etree._Element, site: Site) -> Page | Redirect | None:
     marker, written = element.find("{*}redirect"), wikitext.REDIRECT.match(text)
     if marker is not None or written:
         target = (marker is not None and marker.get("title")) or (written[1] if written else "")
-        return Redirect(page_id, site.lang, title, by_title(site.title(target)))
+        return Redirect(site.lang, title, by_title(site.title(target)))
     return wikitext.parse(Page(page_id, site.lang, title), text, site)

@@ -38,7 +38,6 @@ class Page:
 
 
 class Redirect(NamedTuple):
-    id: str
     lang: str
     title: str
     target: str

@@ -1,0 +1,1 @@
+"""Link discovery on the MDN wiki: `python -m benchmarks.links quality|features|small|speed`."""
