@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 from corpus.text import marking
 from corpus.text.words import has_han
-from jobs.errors import UserError
 from linking.index.documents import Document
 from linking.index.mentions import bare
 from linking.index.tables import Tables
@@ -34,12 +33,6 @@ class Linker:
 
     def link(self, article: Article, method: str = "ours", threshold: float = 0) -> list[Link]:
         """Return the links of the article's text, best first."""
-        if article.lang not in LANGUAGES:
-            raise UserError(
-                "Article %(id)s is in the language “%(lang)s”. Only Chinese, Japanese and English are linked.",
-                id=article.id,
-                lang=article.lang,
-            )
         document = Document(-1, LANGUAGES.index(article.lang), article.title, article.text)
         links = (self._nthu if method == "nthu" else self._ours).link(document)
         return [link for link in links if link.score >= threshold]

@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 from corpus.text.folding import fold
 from jobs.errors import UserError
 
-NOUN, MODIFIER, OTHER = "n", "a", "x"
+NOUN, MODIFIER, VERB, OTHER = "n", "a", "v", "x"
 LONGEST_PHRASE = 4
 
-_ANCHOR_PATTERN = re.compile(f"[{NOUN}{MODIFIER}]*{NOUN}")
-_JIEBA_KINDS = dict.fromkeys(("vn", "an", "j", "l", "eng"), NOUN) | dict.fromkeys(("a", "b"), MODIFIER)
+_ANCHOR_PATTERN = re.compile(f"[{NOUN}{MODIFIER}]*{NOUN}{VERB}?")
+_JIEBA_KINDS = dict.fromkeys(("vn", "an", "j", "l", "b", "eng"), NOUN) | {"a": MODIFIER, "v": VERB}
 _UNIDIC_KINDS = {"名詞": NOUN, "接尾辞": NOUN, "接頭辞": MODIFIER, "形状詞": MODIFIER, "形容詞": MODIFIER}
 _UNIDIC_GRAMMAR = ("助詞", "助動詞", "補助記号")
 _mecab_lock = threading.Lock()
@@ -46,7 +46,10 @@ def tag(text: str, lang: str) -> list[Word]:
 
 
 def noun_phrases(text: str, words: list[Word]) -> Iterator[list[Word]]:
-    """Yield the runs of words that have the form of an anchor: modifiers and nouns, ending in a noun."""
+    """Yield the runs of words that have the form of an anchor: modifiers and nouns, ending in a noun.
+
+    Jieba tags a word the same wherever it stands, so in Chinese a verb may follow: 气体排放, gas emission.
+    """
     kinds = "".join(word.kind for word in words)
     for first, word in enumerate(words):
         for stop in range(first + 1, min(first + LONGEST_PHRASE, len(words)) + 1):

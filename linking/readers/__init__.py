@@ -7,7 +7,7 @@ from corpus.formats import Note, Record, Reject, read_articles
 from corpus.formats.files import Source
 from jobs.errors import UserError
 from linking.readers import jsonl, langlinks, mediawiki, ntcir, sources
-from linking.readers.records import Article, LanguageLink, Page, Redirect
+from linking.readers.records import LANGUAGES, Article, LanguageLink, Page, Redirect
 
 WikiRecord = Page | Redirect | LanguageLink
 _WIKI_SUFFIXES = {".xml", ".sql", ".jsonl", ".json", ".bz2", ".gz"}
@@ -86,7 +86,10 @@ def read_texts(
         if found:
             continue
         for record in read_articles(path, encoding=encoding, lang=lang, any_language=True):
-            if isinstance(record, Record):
+            if not isinstance(record, Record):
+                yield record
+            elif record.lang in LANGUAGES:
                 yield Article(record.id, record.lang, record.title, record.text), None
             else:
-                yield record
+                cause = UserError("Only Chinese, Japanese and English are linked, not “%(lang)s”.", lang=record.lang)
+                yield Reject(record.file, record.line, cause.message)
