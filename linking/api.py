@@ -27,7 +27,7 @@ class LinkIndexSerializer(serializers.Serializer):
 
 class LinkBuildSerializer(serializers.Serializer):
     name = serializers.CharField()
-    files = serializers.ListField(child=serializers.FileField(), required=False)
+    uploads = serializers.ListField(child=serializers.FileField(), required=False)
     paths = serializers.ListField(child=serializers.CharField(), required=False, help_text="On the server.")
     lexicon = serializers.FileField(required=False, help_text="EDICT or JMdict.")
 

@@ -44,7 +44,7 @@ class BuildForm(forms.Form):
         max_length=LONGEST_NAME,
         help_text=_("An index of this name is replaced once the new one is whole."),
     )
-    files = FilesField(
+    uploads = FilesField(
         label=_("Files"),
         required=False,
         help_text=_("MediaWiki XML dumps with their langlinks SQL dumps, NTCIR articles or JSON Lines pages."),

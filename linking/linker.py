@@ -72,6 +72,6 @@ class Linker:
         """Yield the Chinese and English titles of the same pages, less their qualifiers."""
         tables = self.tables
         pages = tables.versions[:, LANGUAGES.index("zh")]
-        for concept in (tables.is_target & (pages >= 0)).nonzero()[0]:
+        for concept in (tables.is_target & (pages >= 0)).nonzero()[0].tolist():
             if has_han(chinese := bare(tables.titles[pages[concept]])):
                 yield chinese, bare(tables.titles[concept])

@@ -15,7 +15,7 @@ from django.db import transaction
 
 from annotation.models import Candidate, Project
 from corpus.formats import languages
-from corpus.importing.services import allowed_path
+from corpus.importing.services import allowed_path, check_upload_size
 from jobs import queueing
 from jobs.errors import Conflict, UserError
 from jobs.models import Job
@@ -67,17 +67,18 @@ def start_build(
     name: str,
     *,
     by: User,
-    files: Sequence[UploadedFile] = (),
+    uploads: Sequence[UploadedFile] = (),
     paths: Sequence[str] = (),
     lexicon: UploadedFile | None = None,
 ) -> Job:
     """Queue a build from uploaded files, and from files and folders on the server."""
     check_name(name)
-    if not files and not paths:
+    if not uploads and not paths:
         raise UserError("Choose the wiki's files, or name their place on the server.")
+    check_upload_size(sum(file.size or 0 for file in uploads))
     paths = [str(allowed_path(path)) for path in paths]
     store, folder = FileSystemStorage(_uploads()), uuid.uuid4().hex
-    saved = [store.save(f"{folder}/{file.name}", file) for file in files]
+    saved = [store.save(f"{folder}/{file.name}", file) for file in uploads]
     dictionary = store.save(f"{folder}/{lexicon.name}", lexicon) if lexicon else None
     return queueing.start(BUILD_JOB, by=by, name=name, folder=folder, files=saved, paths=paths, lexicon=dictionary)
 

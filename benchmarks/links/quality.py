@@ -128,7 +128,7 @@ def small_wikis(split: Split) -> dict[str, Any]:
 
 
 def contributions(split: Split) -> dict[str, Any]:
-    """Give LMAP as our groups of features are added, since later ones draw on earlier, and without each of the paper's."""
+    """Give LMAP as our groups of features are added (later ones draw on earlier), and less each of the paper's."""
     tables = Tables(_build(split).tables.folder, writable=True)
     holdout = Holdout(tables)
     with tempfile.TemporaryDirectory() as scratch:

@@ -14,7 +14,7 @@ from linking.readers.records import LANGUAGES
 def source_at(path: Path, encoding: str | None = None) -> Source:
     source = Source.at(path, encoding)
     if source.first_bytes(3) == b"BZh":
-        source.opener = lambda: bz2.open(path)  # type: ignore[assignment,return-value]  # noqa: SIM115
+        source.opener = lambda: bz2.open(path)  # noqa: SIM115
     return source
 
 

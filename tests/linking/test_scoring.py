@@ -48,7 +48,8 @@ def test_manual_qrels_score_anchors_only_in_the_same_units(tmp_path):
     files = {
         "qrels": '<ltwResultsetType><ltw_Topic id="1"><outgoingLinks><outLink aoffset="640" alength="6">2</outLink>'
         "</outgoingLinks><incomingLinks><outLink>3</outLink></incomingLinks></ltw_Topic></ltwResultsetType>",
-        "xml": '<crosslink-submission><topic file="1"><outgoing><anchor offset="9" length="6"><tofile>2</tofile></anchor>'
+        "xml": '<crosslink-submission><topic file="1"><outgoing>'
+        '<anchor offset="9" length="6"><tofile>2</tofile></anchor>'
         '<anchor offset="640" length="6"><tofile> 2 </tofile></anchor></outgoing></topic></crosslink-submission>',
         "jsonl": '{"id": 1, "links": [{"start": 640, "end": 646, "target": 2}]}',
     }

@@ -81,7 +81,7 @@ def test_who_may_do_what(shelf, cast, project):
 
 def test_a_failed_build_names_the_upload_and_removes_it(cast, run_jobs, home):
     client = signed_in(cast.admin)
-    client.post(reverse("linking:build"), {"name": "wiki", "files": [SimpleUploadedFile("notes.txt", b"Notes")]})
+    client.post(reverse("linking:build"), {"name": "wiki", "uploads": [SimpleUploadedFile("notes.txt", b"Notes")]})
     run_jobs()
     assert Job.objects.get().error["values"] == {"file": "notes.txt"}
     assert "notes.txt is not a MediaWiki XML dump" in client.get(reverse("linking:index")).text
@@ -111,7 +111,7 @@ def test_from_an_upload_to_an_underlined_name(live_server, open_page, cast, firs
     page.goto("/links/")
     page.get_by_role("link", name="Build an index").click()
     page.fill("[name=name]", "wiki")
-    page.set_input_files("[name=files]", dumps)
+    page.set_input_files("[name=uploads]", dumps)
     page.get_by_role("button", name="Build").click()
     page.wait_for_selector(".job")
     run_jobs()

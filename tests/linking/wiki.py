@@ -5,7 +5,8 @@ import gzip
 from xml.sax.saxutils import escape, quoteattr
 
 ENGLISH = {
-    "Yangtze": "The '''Yangtze''' is the longest [[river]] in [[China]]. It reaches the sea at [[Shanghai]].[[Category:Rivers]]",
+    "Yangtze": "The '''Yangtze''' is the longest [[river]] in [[China]]. "
+    "It reaches the sea at [[Shanghai]].[[Category:Rivers]]",
     "Shanghai": "'''Shanghai''' is a city in [[China]], on the [[Chang Jiang]].[[Category:Cities]]",
     "China": "'''China''' is a country in Asia. Its largest city is [[Shanghai]].",
     "River": "A '''river''' is a natural stream, such as the [[Yangtze]].[[Category:Rivers]]",
