@@ -87,7 +87,7 @@ def _print_articles(paths: Sequence[Path], options: dict[str, str | None]) -> bo
 @click.option("--lang", type=click.Choice(["zh", "en"]))
 @click.option("--from", "date_from", type=DATE, metavar="DATE", help="The earliest date, as 1995-01-08.")
 @click.option("--to", "date_to", type=DATE, metavar="DATE", help="The latest date.")
-@click.option("--source", "sources", multiple=True, help="A source, such as XIN_CMN. May be repeated.")
+@click.option("--source", "sources", multiple=True, help="A source, such as xin_cmn. May be repeated.")
 @click.option("--type", "types", multiple=True, help="A type, such as story. May be repeated.")
 @click.option("--translate", is_flag=True, help="Also look for each word's translations.")
 @click.option("--limit", type=click.IntRange(0), default=20, show_default=True)
@@ -113,7 +113,7 @@ def search(
     from corpus.selection import Selection
 
     first, last = (moment.date() if moment else None for moment in (date_from, date_to))
-    selection = Selection(None, first, last, sources, types)
+    selection = Selection().narrowed(first, last, sources, types)
     results = searching.search(query, selection, lang=lang, limit=limit, translate=translate, with_text=not as_json)
     for word, translations in results.translations.items():
         click.echo(f"{word} → {', '.join(translations) or 'no translation found'}", err=True)

@@ -3,10 +3,12 @@
 import datetime
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from django.db.models import QuerySet
 
 from corpus.models import Article, Batch
+from jobs.errors import UserError
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,39 @@ class Selection:
         if self.types:
             articles = articles.filter(type__in=self.types)
         return articles
+
+    def narrowed(
+        self,
+        date_from: datetime.date | None = None,
+        date_to: datetime.date | None = None,
+        sources: Sequence[str] = (),
+        types: Sequence[str] = (),
+    ) -> "Selection":
+        """Return the part of this selection that also meets a search's filters. Their case does not matter."""
+        kept_sources, kept_types = self._among("sources", sources), self._among("types", types)
+        if date_from and date_to and date_from > date_to:
+            raise UserError("The first date is later than the last.")
+        return Selection(
+            self.batch_ids,
+            max(filter(None, (self.date_from, date_from)), default=None),
+            min(filter(None, (self.date_to, date_to)), default=None),
+            kept_sources or self.sources,
+            kept_types or self.types,
+        )
+
+    def offered(self, facet: Literal["sources", "types"]) -> list[str]:
+        """Return the sources or types that the selected batches have and this selection lets through."""
+        found = {name for counts in self.batches().values_list(f"tally__{facet}", flat=True) for name in counts or ()}
+        return sorted(found.intersection(getattr(self, facet) or found) - {""})
+
+    def _among(self, facet: Literal["sources", "types"], wanted: Sequence[str]) -> list[str]:
+        offered = self.offered(facet) if wanted else []
+        kept = []
+        for name in wanted:
+            if not (same := [name] if name in offered else [one for one in offered if one.lower() == name.lower()]):
+                raise UserError("No article here has the source or type %(name)s.", name=name)
+            kept += same
+        return kept
 
     def undated_left_out(self) -> int:
         """Count the articles that only the lack of a date keeps out."""

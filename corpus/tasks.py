@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import gettext_noop
 
 from corpus import analysis
-from corpus.importing import account, removing, services, storing
+from corpus.importing import account, intake, removing, services, storing
 from corpus.models import CHUNK_SIZE, Article, Batch, Part
 from corpus.search import index, indexer
 from jobs import registry
@@ -50,7 +50,7 @@ def delete_batch(run: Run, batch_id: int) -> None:
         run.wait_for([])
     indexer.drop(batch)
     _index(run, None)
-    services.discard_upload(batch)
+    intake.discard_upload(batch)
     run.conclude(lambda: batch.delete()[0])
 
 

@@ -52,6 +52,11 @@ class Article(models.Model):
         """The number that this article shares with its copies, and with no other article."""
         return self.copy_of or self.pk
 
+    def copy_ids(self, limit: int) -> list[int]:
+        """Return the primary keys of the other articles in this one's group, the earliest first."""
+        later = Article.objects.filter(copy_of=self.group).order_by("pk").values_list("pk", flat=True)[:limit]
+        return [pk for pk in (self.group, *later) if pk != self.pk][:limit]
+
     @property
     def headline(self) -> str:
         """The title, or the opening words of an article that has none."""
