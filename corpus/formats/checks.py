@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from corpus.formats import dates, languages, limits, newswire
 from corpus.formats.files import LineError
@@ -14,6 +15,7 @@ from corpus.formats.records import Draft, Record
 from corpus.formats.sgml import too_large
 
 CONTROL = re.compile(r"[\x00-\x1f\x7f\x85\u2028\u2029]")
+DEEPEST_EXTRA = 50
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,7 @@ class Checker:
             source=_name(draft.source, "source", limits.NAME_CHARACTERS, draft.line)
             or (wire.source(lang) if wire else ""),
             type=_type(_name(draft.type, "type", limits.NAME_CHARACTERS, draft.line)),
-            extra=draft.extra,
+            extra=_storable(draft.extra, 0),
             file=self.file,
             line=draft.line,
         )
@@ -136,6 +138,17 @@ def _name(value: str, field: str, limit: int, line: int) -> str:
             "The %(field)s in line %(line)s holds a line break or another control character.", line=line, field=field
         )
     return value
+
+
+def _storable(value: Any, depth: int) -> Any:
+    """Return the extra fields without NUL, which PostgreSQL refuses, and without absurdly deep nesting."""
+    if isinstance(value, str):
+        return value.replace("\0", "")
+    if depth > DEEPEST_EXTRA:
+        return None
+    if isinstance(value, dict):
+        return {_storable(key, depth): _storable(item, depth + 1) for key, item in value.items()}
+    return [_storable(item, depth + 1) for item in value] if isinstance(value, list) else value
 
 
 def _type(name: str) -> str:

@@ -50,6 +50,12 @@ def _draft(line: int, header: tuple[str, ...], values: list[Any]) -> Draft | Lin
         if field == "text" and isinstance(value, list) and all(isinstance(part, str) for part in value):
             value = "\n".join(value)
         elif isinstance(value, float) and value.is_integer():
+            if abs(value) > 2**53:
+                return LineError(
+                    "In line %(line)s, “%(name)s” has too many digits for a number. Put it in quotation marks.",
+                    line=line,
+                    name=header[position],
+                )
             value = int(value)
         elif isinstance(value, list | dict | bool):
             if field not in ("source", "type"):

@@ -7,6 +7,7 @@ ID_CHARACTERS = 200
 NAME_CHARACTERS = 100  # a source or a type
 # A JSON line may spend six characters on each of an article's.
 LINE_CHARACTERS = 8_000_000
+COLUMNS = 16_384  # as in Excel
 
 # Text compresses about 3 to 10 times. A file may always expand to the floor, whatever its ratio.
 EXPANSION_RATIO = 200

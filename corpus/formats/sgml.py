@@ -51,7 +51,11 @@ def read(source: Source, head: str) -> Iterator[Draft | LineError]:
             yield found
         else:
             line, tag, body = found
-            yield undecodable(line, source.encoding) if UNDECODABLE in body + tag else _draft(line, tag, body)
+            yield (
+                undecodable(line, source.encoding)
+                if UNDECODABLE in body or UNDECODABLE in tag
+                else _draft(line, tag, body)
+            )
 
 
 def _documents(source: Source) -> Iterator[tuple[int, str, str] | LineError]:
@@ -154,7 +158,9 @@ def _paragraphs(content: str, chinese: bool, *, bare: int | None) -> list[str]:
         parts = PARAGRAPH_TAG.split(_without_tags(content))
     if len(parts) == 1 and bare is not None:
         parts = wrapping.bare_paragraphs(parts[0], shortest_wrap=bare)
-    return [_unescape(wrapping.unwrap(part, chinese=chinese)) for part in parts if part and not part.isspace()]
+    # All paragraphs are unwrapped at once, with NUL between them: none is left in the content.
+    unwrapped = _unescape(wrapping.unwrap("\0".join(parts), chinese=chinese))
+    return list(filter(None, map(str.strip, unwrapped.split("\0"))))
 
 
 def _without_tags(content: str) -> str:

@@ -171,6 +171,8 @@ def _rows_or_cell(line: int, last: int) -> LineError:
 
 def _tidy(rows: Iterator[Row]) -> Iterator[Row]:
     for line, raw, problem in rows:
+        if len(raw) > limits.COLUMNS:
+            raise LineError("Line %(line)s has more than %(limit)s cells.", line=line, limit=f"{limits.COLUMNS:,}")
         cells = [(cell[1:] if cell[:1] == "'" and FORMULA.match(cell) else cell).strip() for cell in raw]
         if problem or any(cells):
             yield Row(line, cells, problem)

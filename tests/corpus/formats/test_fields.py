@@ -14,7 +14,7 @@ def lines(*records):
 
 
 def test_json_text_is_verbatim_less_nul_and_other_fields_are_kept(read):
-    content = lines({"ID": 7, "Headline": " Rain ", "body": " a\0 &amp;\n\n b", "topic": "weather"})
+    content = lines({"ID": 7, "Headline": " Rain ", "body": " a\0 &amp;\n\n b", "topic": "weath\0er"})
     assert read("a.jsonl", content).only == Record("7", "en", "Rain", " a &amp;\n\n b", extra={"topic": "weather"})
 
 
@@ -68,6 +68,7 @@ def test_otherwise_the_script_decides(read, text, lang):
         ({"text": "3:1"}, "--lang"),
         ({"text": "Rain", "date": "soon"}, "not a date"),
         ({"text": "Rain", "date": "1995-02-30"}, "not a date"),
+        ({"text": "Rain", "id": 10**25 + 1}, "too many digits"),
         ({"text": "Rain", "id": "a\nb"}, "line break"),
         ({"text": "Rain", "id": "a" * 201}, "limit of 200"),
         ({"text": "a" * 1_000_001}, "limit of 1,000,000"),
