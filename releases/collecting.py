@@ -1,0 +1,121 @@
+"""Read from the database what a release holds. Only rounds that are reviewable are ever read."""
+
+import hashlib
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import repeat
+from typing import Any
+
+from corpus.identity import text_hash
+from django.db import connection, transaction
+from django.db.models import Count
+
+from annotation import access
+from annotation.models import Candidate, Project, Round, Topic
+from corpus.models import Article
+from corpus.terms import stored_terms
+from releases.contents import Annotation, FinalLabel, ReleasedArticle, ReleasedTopic, topic_order
+
+PAGE = 500
+
+
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """Read one state of the database while people go on working. Nothing may be written inside."""
+    if connection.in_atomic_block:
+        yield
+    elif connection.vendor == "postgresql":
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            yield
+    else:
+        # `atomic` would take SQLite's write lock, and annotators would wait for it.
+        connection.cursor().execute("BEGIN DEFERRED")
+        try:
+            yield
+        finally:
+            connection.cursor().execute("ROLLBACK")
+
+
+def topic_id(topic: Topic) -> str:
+    return topic.external_id or str(topic.number)
+
+
+def topics_with(project: Project, labels: Collection[str]) -> list[Topic]:
+    """Return the topics that have any of these final labels, in a release's order."""
+    labelled = access.final_candidates(project).filter(final__in=labels).values("topic")
+    return sorted(project.topics.filter(pk__in=labelled), key=lambda topic: topic_order(topic_id(topic)))
+
+
+def described(topic: Topic) -> ReleasedTopic:
+    return ReleasedTopic(
+        topic_id(topic), topic.name_zh, topic.name_en, topic.scope, topic.keywords_zh, topic.keywords_en
+    )
+
+
+def final_labels(project: Project, topic: Topic) -> tuple[list[FinalLabel], dict[str, int]]:
+    """Return a topic's labels by article id, and the primary key of each article that they name."""
+    candidates = access.final_candidates(project).filter(topic=topic)
+    rows = sorted(candidates.values_list("article__uid", "article", "lang", "final", "origin", "copies"))
+    copy_ids: dict[int, str] = {}
+    for page in pages([pk for *_, copies in rows for pk in copies]):
+        copy_ids.update(Article.objects.filter(pk__in=page).values_list("pk", "uid"))
+    labels = [
+        FinalLabel(topic_id(topic), uid, lang, final, origin, sorted(copy_ids[pk] for pk in copies if pk in copy_ids))
+        for uid, _, lang, final, origin, copies in rows
+    ]
+    return labels, {uid: pk for pk, uid in copy_ids.items()} | {uid: pk for uid, pk, *_ in rows}
+
+
+def pseudonyms(project: Project) -> dict[int, str]:
+    """Name each annotator by member. The order comes from a round's unpublished seed, so it tells nothing."""
+    secret = Round.objects.filter(topic__project=project).order_by("pk").values_list("seed", flat=True).first()
+    members = set(access.reviewable_assignments(project).values_list("member", flat=True))
+    drawn = sorted(members, key=lambda member: hashlib.sha256(f"{secret} {member}".encode()).digest())
+    return {member: f"A{number}" for number, member in enumerate(drawn, 1)}
+
+
+def annotations(project: Project, topic: Topic, names: Mapping[int, str]) -> list[Annotation]:
+    """Return the labels behind a topic's final ones. Those that wait would tell a supervisor who A and B are."""
+    labels = access.reviewable_labels(project).filter(assignment__round__topic=topic).exclude(value="")
+    rows = labels.exclude(candidate__final="").values_list(
+        "candidate__article__uid", "assignment__round__number", "assignment__member", "value", "candidate__lang"
+    )
+    id = topic_id(topic)
+    found = [
+        Annotation(f"{id}/{round}/{article}", names[member], value, id, round, article, lang)
+        for article, round, member, value, lang in rows
+    ]
+    return sorted(found, key=lambda annotation: (annotation.article_id, annotation.annotator))
+
+
+def left_out(project: Project) -> dict[str, int]:
+    """Count what the project has that no release of it holds."""
+    candidates = Candidate.objects.filter(topic__project=project, topic__dropped=False)
+    by_status = dict(candidates.values_list("status").annotate(Count("pk")).order_by())
+    labelled = access.final_candidates(project).values("topic")
+    return {
+        "being_labelled": by_status.get(Candidate.Status.OPEN, 0),
+        "waiting_for_decision": by_status.get(Candidate.Status.WAITING, 0),
+        "not_read": by_status.get(Candidate.Status.UNFINISHED, 0),
+        "topics_without_labels": project.topics.filter(dropped=False).exclude(pk__in=labelled).count(),
+        "dropped_topics": project.topics.filter(dropped=True).count(),
+    }
+
+
+def articles(keys: Mapping[str, int], *, ids_only: bool, with_terms: bool) -> Iterator[tuple[ReleasedArticle, str]]:
+    """Yield articles and their terms by id, a page at a time. Articles never change, so this needs no snapshot."""
+    columns = ("uid", "original_id", "text_hash", "lang", "date", "source", "type", "title", "text")
+    for page in pages(sorted(keys)):
+        pks = [keys[uid] for uid in page]
+        rows = {row[0]: row for row in Article.objects.filter(pk__in=pks).values_list(*columns)}
+        terms: Iterable[str] = stored_terms(pks) if with_terms else repeat("")
+        for id, words in zip(page, terms, strict=False):
+            _, original_id, digest, lang, date, source, type, title, text = rows[id]
+            identity = (id, original_id or id, digest or text_hash(title, text))
+            content = (None, None) if ids_only else (title, text)
+            yield ReleasedArticle(*identity, lang, date.isoformat() if date else None, source, type, *content), words
+
+
+def pages(items: Sequence[Any]) -> Iterator[Sequence[Any]]:
+    return (items[start : start + PAGE] for start in range(0, len(items), PAGE))

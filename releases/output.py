@@ -1,0 +1,142 @@
+"""Write a release aside and move it into place whole, so that a kill or a full disk leaves no half release."""
+
+import glob
+import hashlib
+import os
+import shutil
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import IO, Any
+
+import orjson
+from filelock import FileLock, Timeout
+
+from jobs.errors import UserError
+
+MANIFEST = "manifest.json"
+ASIDE = ".{}.partial-"
+
+
+class Output:
+    """A release's files and their checksums, in a folder."""
+
+    def __init__(self, aside: Path, files: ExitStack) -> None:
+        self.root = aside / "release"
+        self.root.mkdir()
+        self._aside, self._files = aside, files
+        self._streams: dict[str, IO[str]] = {}
+        self._folders = {""}
+        self._checksums = self.scratch()
+
+    def add(self, name: str, content: bytes) -> None:
+        self._store(name, content)
+        self._checksums.write(f'    "{name}": "{hashlib.sha256(content).hexdigest()}",\n')
+
+    def stream(self, name: str) -> IO[str]:
+        """Open a file that grows until the release is finished."""
+        self._streams[name] = self._files.enter_context((self.root / name).open("w", encoding="utf-8", newline=""))
+        return self._streams[name]
+
+    def scratch(self) -> IO[str]:
+        """Open a file that is no part of the release, on the disk that has room for it."""
+        return self._files.enter_context(tempfile.TemporaryFile("w+", encoding="utf-8", newline="", dir=self._aside))
+
+    def finish(self, description: dict[str, Any]) -> None:
+        """Write the manifest. Its list of files is copied from disk, since it has a line for every article."""
+        last_lines = []
+        for name, stream in sorted(self._streams.items()):
+            stream.close()
+            with (self.root / name).open("rb") as file:
+                last_lines.append(f'    "{name}": "{hashlib.file_digest(file, "sha256").hexdigest()}"')
+        opening = orjson.dumps(description, option=orjson.OPT_INDENT_2).decode().removesuffix("\n}")
+        with self.stream(MANIFEST) as manifest:
+            manifest.write(opening + ',\n  "sha256": {\n')
+            self._checksums.seek(0)
+            shutil.copyfileobj(self._checksums, manifest)
+            manifest.write(",\n".join(last_lines) + "\n  }\n}\n")
+
+    def _store(self, name: str, content: bytes) -> None:
+        folder = name.rpartition("/")[0]
+        if folder not in self._folders:
+            (self.root / folder).mkdir(parents=True, exist_ok=True)
+            self._folders.add(folder)
+        with open(f"{self.root}/{name}", "xb") as file:  # noqa: PTH123 (a Path for each article is a tenth of the time)
+            file.write(content)
+
+
+class ZipOutput(Output):
+    """The same files in a zip archive, whose bytes do not depend on the clock."""
+
+    def __init__(self, aside: Path, files: ExitStack) -> None:
+        super().__init__(aside, files)
+        self.path = aside / "release.zip"
+        self._archive = files.enter_context(zipfile.ZipFile(self.path, "w"))
+
+    def finish(self, description: dict[str, Any]) -> None:
+        super().finish(description)
+        for name in sorted(self._streams):
+            entry = self._entry(name)
+            entry.file_size = (self.root / name).stat().st_size
+            with (self.root / name).open("rb") as file, self._archive.open(entry, "w") as packed:
+                shutil.copyfileobj(file, packed)
+        self._archive.close()
+        with self.path.open("rb+") as file:
+            os.fsync(file.fileno())
+
+    def _store(self, name: str, content: bytes) -> None:
+        self._archive.writestr(self._entry(name), content)
+
+    @staticmethod
+    def _entry(name: str) -> zipfile.ZipInfo:
+        entry = zipfile.ZipInfo(name)
+        entry.compress_type, entry.external_attr = zipfile.ZIP_DEFLATED, 0o100644 << 16
+        entry._compresslevel = 1  # type: ignore[attr-defined]
+        return entry
+
+
+@contextmanager
+def to_zip(destination: Path) -> Iterator[Output]:
+    with _aside(destination.parent, destination.name) as aside:
+        with ExitStack() as files:
+            yield (output := ZipOutput(aside, files))
+        output.path.replace(destination)
+
+
+@contextmanager
+def to_folder(destination: Path) -> Iterator[Output]:
+    target = destination.resolve()
+    leftover = ASIDE.format(target.name)
+    if target.exists() and (not target.is_dir() or any(not p.name.startswith(leftover) for p in target.iterdir())):
+        raise UserError("%(path)s is not an empty folder. Name a new one, or remove it first.", path=destination)
+    # Neither a mounted volume nor the shell's own folder can be replaced, so they are filled instead.
+    fill = target.exists() and (target.is_mount() or target == Path.cwd())
+    with _aside(target if fill else target.parent, target.name) as aside:
+        with ExitStack() as files:
+            yield (output := Output(aside, files))
+        if fill:
+            for path in sorted(output.root.iterdir(), key=lambda path: path.name == MANIFEST):
+                path.rename(target / path.name)
+        else:
+            output.root.rename(target)
+
+
+@contextmanager
+def _aside(parent: Path, name: str) -> Iterator[Path]:
+    parent.mkdir(parents=True, exist_ok=True)
+    clear_leftovers(parent, name)
+    aside = Path(tempfile.mkdtemp(prefix=ASIDE.format(name), dir=parent))
+    try:
+        with FileLock(aside / "lock"):
+            yield aside
+    finally:
+        shutil.rmtree(aside, ignore_errors=True)
+
+
+def clear_leftovers(parent: Path, name: str) -> None:
+    """Remove what killed exports left. A living one holds its lock."""
+    for lock in list(parent.glob(glob.escape(ASIDE.format(name)) + "*/lock")):
+        with suppress(Timeout, FileNotFoundError), FileLock(lock, timeout=0):
+            shutil.rmtree(lock.parent, ignore_errors=True)
