@@ -6,6 +6,7 @@ from typing import Any, TypeVar, cast
 from django.contrib.auth.models import User
 from django.db.models import Model, QuerySet
 from django.shortcuts import get_object_or_404
+from drf_spectacular.openapi import AutoSchema
 from rest_framework import generics, serializers
 from rest_framework.response import Response
 
@@ -17,7 +18,15 @@ from jobs.errors import UserError
 Row = TypeVar("Row", bound=Model)
 
 
+class Summarised(AutoSchema):
+    def get_summary(self) -> str:
+        """Return the docstring's first sentence, which the API's browser shows beside the path."""
+        return self.get_description().partition(". ")[0].removesuffix(".")
+
+
 class Endpoint(generics.GenericAPIView[Any]):
+    schema = Summarised()
+
     @property
     def user(self) -> User:
         return cast(User, self.request.user)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from annotation.overview.topics import Progress
 
 WIDTH, HEIGHT = 1200, 180
-WIDEST_SLOT = 60
+WIDEST_BAR = 32
 MOST_NUMBERS = 30
 
 
@@ -40,21 +40,22 @@ def bars(rows: Sequence[Progress]) -> Chart | None:
         return None
     step = _round_step(tallest / 4)
     top = step * math.ceil(tallest / step)
-    slot = min(WIDTH / len(rows), WIDEST_SLOT)
+    slot = WIDTH / len(rows)
+    width = min(slot * 0.4, WIDEST_BAR)
     every = _round_step(len(rows) / MOST_NUMBERS)
     columns = [
         Column(
             f"{row.topic.number}. {row.topic}: {row.zh.related} + {row.en.related}",
             [
-                Bar(side.lang, f"{slot * (place + start):.2f}", f"{HEIGHT * side.related / top:.1f}")
-                for side, start in zip(row.yields, (0.1, 0.5), strict=True)
+                Bar(side.lang, f"{slot * (place + 0.5) + offset:.2f}", f"{HEIGHT * side.related / top:.1f}")
+                for side, offset in zip(row.yields, (-width, 0), strict=True)
             ],
         )
         for place, row in enumerate(rows)
     ]
     gridlines = [(count, f"{HEIGHT * (1 - count / top):.1f}") for count in range(0, top + 1, step)]
     numbers = [(row.topic.number, f"{slot * (place + 0.5):.1f}") for place, row in enumerate(rows)]
-    return Chart(columns, f"{slot * 0.4:.2f}", gridlines, numbers[every - 1 :: every])
+    return Chart(columns, f"{width:.2f}", gridlines, numbers[every - 1 :: every])
 
 
 def _round_step(least: float) -> int:
