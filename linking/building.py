@@ -42,6 +42,8 @@ def build(folder: Path, recipe: Recipe, progress: Progress = lambda done, total,
     catalog = Catalog(folder, scratch)
     catalog.read(_reported(read_wiki(recipe.paths, notes.append, recipe.encoding), progress))
     catalog.leave_out(recipe.leave_out)
+    if not len(catalog.langs) and notes:
+        raise UserError(notes[0].message["text"], **notes[0].message["values"])
     if not catalog.targets().any():
         raise UserError(
             "These files hold no English page to link to. Add the English wiki, or the langlinks dump that names its "
@@ -103,7 +105,7 @@ def _describe(tables: Tables, catalog: Catalog, notes: list[Note]) -> dict[str, 
     paired = {lang: int((tables.is_target & (tables.versions[:, LANGUAGES.index(lang)] >= 0)).sum()) for lang in pages}
     remarks = [{"file": Path(note.file).name, "message": note.message} for note in notes]
     if catalog.repeats:
-        repeated = UserError("%(count)s pages repeat an earlier page's id and were left out.", count=catalog.repeats)
+        repeated = UserError("Pages that repeat an earlier page's id were left out: %(count)s.", count=catalog.repeats)
         remarks.append({"file": "", "message": repeated.message})
     for lang in LANGUAGES:
         if pages[lang] and not paired[lang]:

@@ -23,9 +23,8 @@ class Links:
     in_bytes: bool
     """NTCIR's offsets count bytes of the raw file; those of JSON Lines count code points of the text."""
 
-    @property
-    def has_anchors(self) -> bool:
-        return all(link.anchor for links in self.topics.values() for link in links)
+    def all(self) -> Iterator[AnchoredLink]:
+        return (link for links in self.topics.values() for link in links)
 
 
 def read(path: Path, encoding: str | None = None) -> Links:
@@ -40,7 +39,7 @@ def read(path: Path, encoding: str | None = None) -> Links:
 
 
 def _json_lines(source: Source) -> _Rows:
-    for line, record in jsonl.objects(source):
+    for line, record in jsonl.records(source):
         try:
             links = record["gold"] if "gold" in record else record["links"]
             if not isinstance(links, list):
@@ -48,7 +47,7 @@ def _json_lines(source: Source) -> _Rows:
             yield jsonl.identifier(record["id"]), [_json_link(link) for link in links]
         except (KeyError, TypeError, ValueError):
             raise UserError(
-                "Line %(line)s of %(file)s needs an id, and a list named links or gold whose items each have a target.",
+                "Line %(line)s of %(file)s is not a JSON object with an id and a list of targets named links or gold.",
                 line=line,
                 file=source.name,
             ) from None
@@ -100,8 +99,10 @@ def score(run: Links, gold: Links, *, submitted: bool = False) -> tuple[dict[str
         judged = {topic: links for topic, links in judged.items() if topic in run.topics}
     elif missing := len(judged.keys() - run.topics.keys()):
         remarks.append(f"{missing} of the {len(judged)} topics are not in the run and score 0. See --submitted.")
-    by_anchor = run.has_anchors and gold.has_anchors
-    if by_anchor and run.in_bytes != gold.in_bytes:
+    by_anchor = all(link.anchor for links in (run, gold) for link in links.all())
+    if not by_anchor and all(any(link.anchor for link in links.all()) for links in (run, gold)):
+        remarks.append("Anchors are not scored: some links have no offsets.")
+    elif by_anchor and run.in_bytes != gold.in_bytes:
         by_anchor = False
         remarks.append("Anchors are not scored: one file counts bytes of raw XML, the other characters of text.")
     return {

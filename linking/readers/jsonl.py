@@ -5,25 +5,22 @@ from typing import Any
 
 import orjson
 
-from corpus.formats import Note
+from corpus.formats import Note, languages
 from corpus.formats.files import UNDECODABLE, LineError, Source, undecodable
 from jobs.errors import UserError
 from linking.readers.records import LANGUAGES, Page, by_id, by_id_here_or_in_english
 
 
-def objects(source: Source) -> Iterator[tuple[int, dict[str, Any]]]:
+def records(source: Source) -> Iterator[tuple[int, Any]]:
+    """Yield each line's number and value, which is None if the line is not JSON."""
     for number, line in enumerate(source.lines(), 1):
-        if UNDECODABLE in line:
+        if UNDECODABLE in line and line.rstrip().endswith("}"):  # A line that is cut off may end inside a character.
             raise undecodable(number, source.encoding)
-        if not line.strip():
-            continue
-        try:
-            record = orjson.loads(line)
-        except orjson.JSONDecodeError:
-            record = None
-        if not isinstance(record, dict):
-            raise UserError("Line %(line)s of %(file)s is not a JSON object.", line=number, file=source.name)
-        yield number, record
+        if line.strip():
+            try:
+                yield number, orjson.loads(line)
+            except orjson.JSONDecodeError:
+                yield number, None
 
 
 def identifier(value: object) -> str:
@@ -36,18 +33,14 @@ def identifier(value: object) -> str:
 
 
 def read(source: Source) -> Iterator[Page | Note]:
-    others = 0
+    bad_lines, others = [], 0
     try:
-        for line, record in objects(source):
+        for line, record in records(source):
             try:
                 page = _page(record)
             except (KeyError, TypeError, ValueError):
-                raise UserError(
-                    "Line %(line)s of %(file)s is not a wiki page. A page has an id, a lang, a title and a text, and "
-                    "each of its links has a target, and a start and an end within the text.",
-                    line=line,
-                    file=source.name,
-                ) from None
+                bad_lines.append(line)
+                continue
             if page.lang in LANGUAGES:
                 yield page
             else:
@@ -56,9 +49,17 @@ def read(source: Source) -> Iterator[Page | Note]:
         if "encoding" in error.message["values"]:
             raise
         yield Note(source.name, error.message)
+    if bad_lines:
+        left_out = UserError(
+            "Lines that are cut off or are no wiki page were left out: %(count)s, from line %(line)s. A page is a JSON "
+            "object with an id, a lang and a title, and each of its links has a target and lies within its text.",
+            count=len(bad_lines),
+            line=bad_lines[0],
+        )
+        yield Note(source.name, left_out.message)
     if others:
-        skipped = UserError("%(count)s pages are not in English, Chinese or Japanese and were left out.", count=others)
-        yield Note(source.name, skipped.message)
+        left_out = UserError("Pages not in English, Chinese or Japanese were left out: %(count)s.", count=others)
+        yield Note(source.name, left_out.message)
 
 
 def _page(record: dict[str, Any]) -> Page:
@@ -66,7 +67,7 @@ def _page(record: dict[str, Any]) -> Page:
     categories = record.get("categories") or []
     if not isinstance(categories, list) or not all(isinstance(name, str) for name in (lang, title, text, *categories)):
         raise TypeError(record)
-    page = Page(identifier(record["id"]), lang.lower().partition("-")[0], title, text, categories=categories)
+    page = Page(identifier(record["id"]), languages.normalise(lang), title, text, categories=categories)
     for link in record.get("links") or []:
         start, end = int(link["start"]), int(link["end"])
         if not 0 <= start <= end <= len(text):

@@ -100,16 +100,20 @@ def test_json_lines_as_people_save_them(read):
         (wiki.dump("de", {"A": "b"}), "language “de”"),
         (wiki.dump("en", {"A": "b"}).replace(b"</text>", b"</p>"), "not well-formed"),
         (wiki.langlinks({1: "A"}), "does not say which wiki"),
-        (
-            '{"id": 1, "lang": "en", "title": "A", "text": "a", "links": [{"start": 0, "end": 5, "target": 1}]}',
-            "Line 1",
-        ),
         (ARTICLE[:-20], "not a whole NTCIR article"),
     ],
 )
 def test_bad_files_are_named(read, content, message):
     with pytest.raises(UserError, match=message):
         read(content)
+
+
+def test_bad_or_cut_off_json_lines_are_reported_and_the_rest_kept(read):
+    page = {"id": 1, "lang": "zh", "title": "河", "text": "河"}
+    lines = [page, page | {"links": [{"start": 0, "end": 5, "target": 1}]}, [], page]
+    records, [note] = read("\n".join(json.dumps(line, ensure_ascii=False) for line in lines).encode()[:-3])
+    assert len(records) == 1
+    assert "left out: 3, from line 2." in note
 
 
 def test_an_ntcir_article_keeps_its_links_and_its_raw_offsets(tmp_path):
