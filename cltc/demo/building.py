@@ -1,0 +1,122 @@
+"""Take the sample through the real pipeline, and leave a topic at each stage."""
+
+import secrets
+from pathlib import Path
+from typing import NamedTuple
+
+from django.contrib.auth.models import User
+
+from annotation.models import Project, Role, Topic
+from annotation.services import assignments, members, projects, staffing, topics
+from cltc.demo.simulation import Simulation
+from corpus.importing.services import import_paths
+from discovery.models import Proposal
+from discovery.services import listing, options, proposals, starting
+from jobs import running
+from jobs.models import Job
+from releases.contents import Options as ReleaseOptions
+from releases.services import archives
+
+SAMPLE = Path(__file__).parent / "sample"
+ADMIN, ANNOTATORS = "admin", ("annotator-1", "annotator-2")
+GUIDELINES = """\
+Label an article Y if it is mainly about the topic's scope, and N if it only mentions it or is about something nearby.
+Use U when you cannot tell, and I for a text that cannot be judged.
+
+These articles are fiction, written by a language model, and the labels that came with the demo are simulated."""
+
+
+class Subject(NamedTuple):
+    id: str
+    """As the sample's qrels name it."""
+    name_zh: str
+    name_en: str
+    scope: str
+
+
+RIVERS = Subject("river-pollution", "河流污染", "River pollution", "Pollution of rivers, and work to clean them up.")
+RATES = Subject(
+    "interest-rates", "利率与通胀", "Interest rates", "The central bank's interest rates, and their effects."
+)
+FLU = Subject("bird-flu", "禽流感", "Bird flu", "Outbreaks of bird flu and the response, but not seasonal flu.")
+FOOTBALL = Subject(
+    "football", "沿海杯足球赛", "Football cup", "The Coastal Cup football tournament, and no other sport."
+)
+SATELLITE = Subject("satellite", "卫星发射", "Satellite launch", "Building, launching and running satellites.")
+
+
+def build() -> dict[str, str]:
+    """Fill an empty site, and return the passwords by user name."""
+    passwords = {name: secrets.token_urlsafe(9) for name in (ADMIN, *ANNOTATORS)}
+    for name, password in passwords.items():
+        User.objects.create_user(name, password=password, is_superuser=name == ADMIN)
+    admin = User.objects.get(username=ADMIN)
+    project = _project(admin)
+    starting.discovery(project, by=admin)
+    _work()
+    _leave_topics_at_each_stage(project, admin, Simulation(SAMPLE / "topics.qrels"))
+    archives.start(project, ReleaseOptions(), by=admin)
+    _work()
+    return passwords
+
+
+def _project(admin: User) -> Project:
+    import_paths([SAMPLE / "data"], name="Fictional sample")
+    project = projects.create("Sample project", supervisor=admin)
+    # Sized to the sample, which has ten articles a topic and language.
+    project.cluster_target, project.expansion_target, project.guidelines = 3, 3, GUIDELINES
+    project.save()
+    options.update(project, round_size=16)
+    for user in User.objects.filter(username__in=ANNOTATORS).order_by("username"):
+        members.add(project, user, Role.ANNOTATOR)
+    return project
+
+
+def _leave_topics_at_each_stage(project: Project, admin: User, people: Simulation) -> None:
+    for subject in (RIVERS, RATES):  # Finished.
+        topic = _accept(project, subject, admin, people)
+        while round := topic.rounds.filter(reviewable=False).first():
+            people.finish(round, subject.id)
+            people.decide(round, subject.id, admin)
+            _work()
+
+    # Differences wait for the supervisor.
+    topic = _accept(project, FLU, admin, people)
+    while round := topic.rounds.filter(reviewable=False).first():
+        people.finish(round, FLU.id, {"name_zh": "禽流感疫情", "name_en": "Bird flu outbreak"})
+        _work()
+
+    # An expansion round that one annotator has begun and the other has submitted.
+    topic = _accept(project, FOOTBALL, admin, people)
+    people.finish(topic.rounds.get(), FOOTBALL.id)
+    _work()
+    begun, done = topic.rounds.get(number=2).assignments.order_by("member")
+    people.label(begun, FOOTBALL.id, most=5)
+    people.label(done, FOOTBALL.id)
+    assignments.submit(done)
+
+    # A first round that nobody has begun.
+    _accept(project, SATELLITE, admin, people)
+
+    # A topic made by hand, whose round has no annotators yet.
+    names = {"name_zh": "台风", "name_en": "Typhoons", "scope": "Typhoons: warnings, damage and relief."}
+    topic = topics.create(project, keywords_zh=["台风", "暴雨"], keywords_en=["typhoon", "storm"], **names)
+    starting.next_round(topic, by=admin)
+    _work()
+
+
+def _accept(project: Project, subject: Subject, admin: User, people: Simulation) -> Topic:
+    def on_subject(proposal: Proposal) -> int:
+        return sum(len(people.members[subject.id] & set(uids)) for uids in listing.article_uids(proposal).values())
+
+    best = max(project.proposals.filter(topic=None), key=on_subject)
+    acceptance = proposals.Acceptance(best.code, subject.scope, subject.name_zh, subject.name_en)
+    (topic,), _ = proposals.accept(project, [acceptance], staffing.annotators(project), by=admin)
+    _work()
+    return topic
+
+
+def _work() -> None:
+    """Do the workers' part, since they have not started yet."""
+    while job := Job.objects.filter(state=Job.State.QUEUED).order_by("pk").first():
+        running.execute(job.pk)
