@@ -55,6 +55,7 @@ class YieldSerializer(serializers.Serializer):
     from_expansion = serializers.IntegerField()
     cluster_target = serializers.IntegerField()
     expansion_target = serializers.IntegerField()
+    lacking = serializers.IntegerField()
 
 
 class TopicProgressSerializer(serializers.Serializer):

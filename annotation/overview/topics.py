@@ -16,8 +16,8 @@ class Stage(TextChoices):
     UNASSIGNED = "unassigned", _("Needs annotators")
     LABELLING = "labelling", _("Being labelled")
     DECIDING = "deciding", _("Needs decisions")
-    SHORT = "short", _("Below target")
-    FINISHED = "finished", _("Finished")
+    SHORT = "short", _("Judged, below target")
+    FINISHED = "finished", _("Target met")
     DROPPED = "dropped", _("Dropped")
 
 
@@ -26,8 +26,8 @@ class Yield:
     """One language's articles whose final label is Y."""
 
     lang: str
-    cluster_target: int = 0
-    expansion_target: int = 0
+    cluster_target: int
+    expansion_target: int
     from_clusters: int = 0
     from_expansion: int = 0
     """From every other origin."""
@@ -41,9 +41,9 @@ class Yield:
         return self.cluster_target + self.expansion_target
 
     @property
-    def reached(self) -> bool:
-        """Clusters are read once, so a shortfall there is final and holds no topic back."""
-        return self.from_expansion >= self.expansion_target or self.related >= self.target
+    def lacking(self) -> int:
+        """Expansion makes up for a small cluster, but a large one does not stand in for expansion."""
+        return max(0, self.target - min(self.from_clusters, self.cluster_target) - self.from_expansion)
 
 
 @dataclass
@@ -76,16 +76,14 @@ class Progress:
             return Stage.DECIDING
         if self.readers:
             return Stage.LABELLING
-        return Stage.FINISHED if self.zh.reached and self.en.reached else Stage.SHORT
+        return Stage.SHORT if self.zh.lacking or self.en.lacking else Stage.FINISHED
 
 
 def progress(project: Project, topics: Iterable[Topic]) -> list[Progress]:
     """Return the progress of each topic, in three queries however many there are."""
-    by_topic = {
-        topic.pk: Progress(topic, *(Yield(lang, expansion_target=project.expansion_target) for lang in Language.values))
-        for topic in topics
-    }
-    _add_rounds(project, by_topic)
+    targets = project.cluster_target, project.expansion_target
+    by_topic = {topic.pk: Progress(topic, Yield("zh", *targets), Yield("en", *targets)) for topic in topics}
+    _add_rounds(by_topic)
     _add_outcomes(by_topic)
     return list(by_topic.values())
 
@@ -99,14 +97,12 @@ def outcomes(topic: Topic) -> dict[int, Counter[str]]:
     return counts
 
 
-def _add_rounds(project: Project, by_topic: dict[int, Progress]) -> None:
+def _add_rounds(by_topic: dict[int, Progress]) -> None:
     rounds = Round.objects.filter(topic__in=by_topic).order_by()
-    for topic, kind, seats, reviewable in rounds.values_list("topic", "kind", "seats", "reviewable"):
+    for topic, seats, reviewable in rounds.values_list("topic", "seats", "reviewable"):
         row = by_topic[topic]
         row.rounds += 1
         row.free_seats += 0 if reviewable else seats
-        if kind == Round.Kind.FIRST:
-            row.zh.cluster_target = row.en.cluster_target = project.cluster_target
 
     held = Assignment.objects.filter(round__in=rounds.filter(reviewable=False)).exclude(
         state=Assignment.State.WITHDRAWN

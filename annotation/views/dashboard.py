@@ -21,6 +21,7 @@ def dashboard(request: SignedIn, project_id: int) -> HttpResponse:
         "project": project,
         "page": Paginator(rows, TOPICS_PER_PAGE).get_page(request.GET.get("page")),
         "stages": {stage.value: count for stage, count in stages.items()},
+        "judged": stages[topics.Stage.FINISHED] + stages[topics.Stage.SHORT],
         "related": {"zh": sum(row.zh.related for row in rows), "en": sum(row.en.related for row in rows)},
         "waiting": sum(row.waiting for row in rows),
         "unread": sum(load.unread for load in workloads),

@@ -26,9 +26,9 @@ def test_a_topic_passes_through_the_stages(cast, supervisor, project, topic, art
     assert stage() == "deciding"
     decide(candidates_of(first)[3], "N", cast.supervisor)
     assert stage() == "short"
-    second = new_round(topic, articles[4:6], kind="expansion", origin="feedback")
-    label(second, cast.first, "YY")
-    label(second, cast.second, "YY")
+    second = new_round(topic, articles[4:8], kind="expansion", origin="feedback")
+    label(second, cast.first, "YYNY")
+    label(second, cast.second, "YYNY")
     assert stage() == "finished"
 
 
