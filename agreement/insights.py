@@ -4,16 +4,15 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, permutations
 
-from agreement.stats.ratings import Ratings
 from agreement.tallies import Tally
 from annotation.models import Value
 
 LABELS: list[str] = Value.values
 # Every pair of labels once, as "YN". Which annotator gave which would tell A from B.
 PAIRS = [first + second for index, first in enumerate(LABELS) for second in LABELS[index:]]
-_PAIR = {(first, second): first + second for first, second in PAIRS} | {(b, a): a + b for a, b in PAIRS}
+_PAIR = {order: pair for pair in PAIRS for order in permutations(pair)}
 UNCLEAR_TOPICS = 5
 
 
@@ -36,13 +35,10 @@ class UnclearTopic:
 
 def confusion(tallies: Iterable[Tally]) -> dict[str, int]:
     """Count each pair of labels that two annotators gave one item."""
-    patterns = Ratings()
-    for each in tallies:
-        patterns[each.pattern] += each.items
     counts = dict.fromkeys(PAIRS, 0)
-    for pattern, items in patterns.items():
-        for (_, first), (_, second) in combinations(pattern, 2):
-            counts[_PAIR[first, second]] += items
+    for each in tallies:
+        for (_, first), (_, second) in combinations(each.pattern, 2):
+            counts[_PAIR[first, second]] += each.items
     return counts
 
 

@@ -1,7 +1,7 @@
 """A project's agreement, overall and broken down. The page, the API, the command and the data card all start here."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from functools import cached_property
 from itertools import combinations
 from operator import attrgetter
@@ -11,12 +11,12 @@ from django.utils.translation import gettext as _
 
 from agreement.stats.figures import BREAKDOWNS, DRAWS, SUBSETS, UNMEASURED, Figures, Row
 from agreement.stats.ratings import Distances, Pattern, Ratings, Scale, restricted_to
-from agreement.tallies import Tally, tally
+from agreement.tallies import by_topic, tally
 from annotation.models import Candidate, Project, Topic, Value
 from corpus.models import Language
 
 YES_NO = ("Y", "N")
-Group = dict[int, Ratings]  # by topic
+Group = dict[int, dict[Pattern, int]]  # by topic
 _FIELDS = {"language": "lang", "origin": "origin", "round": "round_number", "topic": "topic_id"}
 
 
@@ -33,7 +33,9 @@ class Report:
         seed: int = 0,
     ) -> None:
         self.project = project
-        self.tallies = tally(project, topic_ids)
+        self._detailed = tally(project, topic_ids)
+        self.tallies = by_topic(self._detailed)
+        self.masked_rounds = len({(each.topic_id, each.round_number) for each in self._detailed if each.masked})
         self.distances = distances or {a: {b: project.distance(a, b) for b in Value.values} for a in Value.values}
         self._draws, self._seed = draws, seed
 
@@ -52,16 +54,16 @@ class Report:
     def _measure(self, group: Group, subset: str) -> Figures:
         from agreement.stats.measuring import measure  # NumPy and SciPy
 
-        topics = [group[pk] for pk in sorted(group)]
+        topics: list[Ratings] = [group[pk] for pk in sorted(group)]
         labels = tuple(Value.values)
         if subset == "yes_no":
             topics, labels = [restricted_to(topic, YES_NO) for topic in topics], YES_NO
         return measure(topics, Scale(labels, self.distances), draws=self._draws, seed=self._seed)
 
     def _named_groups(self, by: str) -> list[tuple[str, str, Group]]:
-        groups: defaultdict[Any, Group] = defaultdict(lambda: defaultdict(Ratings))
-        for key, pattern, each in self._members(by):
-            groups[key][each.topic_id][pattern] += each.items
+        groups: defaultdict[Any, Group] = defaultdict(lambda: defaultdict(lambda: defaultdict(int)))
+        for key, topic, pattern, items in self._members(by):
+            groups[key][topic][pattern] += items
         if by == "overall":
             return [("", _("Overall"), groups[""])]
         if by == "pair":
@@ -75,17 +77,20 @@ class Report:
         choices = Language.choices if by == "language" else Candidate.Origin.choices
         return [(key, str(name), groups[key]) for key, name in choices if key in groups]
 
-    def _members(self, by: str) -> Iterator[tuple[object, Pattern, Tally]]:
-        """Yield each tally with the key of its group, and the labels that count there."""
+    def _members(self, by: str) -> Iterable[tuple[object, int, Pattern, int]]:
+        """Return the key of a group, a topic, a pattern and its number of items, for all that the groups hold."""
+        if by == "overall":
+            return (("", each.topic_id, each.pattern, each.items) for each in self.tallies)
         if by == "pair":
-            for each in self.tallies:
-                # Two annotators' figures are the same whichever is A. Among three, they would show the odd one out.
-                if each.seats == 2 or not each.masked:
-                    for first, second in combinations(each.pattern, 2):
-                        yield (first[0], second[0]), (first, second), each
-        else:
-            key = attrgetter(_FIELDS[by]) if by in _FIELDS else lambda each: ""
-            yield from ((key(each), each.pattern, each) for each in self.tallies)
+            # Two annotators' figures are the same whichever is A. Among three, they would show the odd one out.
+            return (
+                ((first[0], second[0]), each.topic_id, (first, second), each.items)
+                for each in self.tallies
+                if each.seats == 2 or not each.masked
+                for first, second in combinations(each.pattern, 2)
+            )
+        tallies = self.tallies if by == "topic" else self._detailed
+        return map(attrgetter(_FIELDS[by], "topic_id", "pattern", "items"), tallies)
 
 
 def summary(project: Project, topic_ids: Collection[int] | None = None) -> dict[str, Figures]:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 # One item's (annotator, label) pairs, sorted by annotator.
 Pattern = tuple[tuple[str, str], ...]
-Ratings = Counter[Pattern]
+Ratings = Mapping[Pattern, int]
 Distances = Mapping[str, Mapping[str, float]]
 
 
@@ -26,7 +26,7 @@ class Scale:
 def count_patterns(items: Iterable[Mapping[str, str]]) -> Ratings:
     """Count the items, each given as a mapping from annotator to label."""
     as_written = Counter(map(tuple, (labels.items() for labels in items if labels)))
-    ratings = Ratings()
+    ratings: Counter[Pattern] = Counter()
     for pattern, count in as_written.items():
         ratings[tuple(sorted(pattern))] += count
     return ratings
@@ -35,4 +35,4 @@ def count_patterns(items: Iterable[Mapping[str, str]]) -> Ratings:
 def restricted_to(ratings: Ratings, labels: Iterable[str]) -> Ratings:
     """Keep the items on which every label is one of these."""
     allowed = frozenset(labels)
-    return Ratings({pattern: n for pattern, n in ratings.items() if all(label in allowed for _, label in pattern)})
+    return {pattern: n for pattern, n in ratings.items() if allowed.issuperset(dict(pattern).values())}

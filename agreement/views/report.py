@@ -43,7 +43,7 @@ def show(request: HttpRequest, project_id: int) -> HttpResponse:
         "confusion": [(a, [(a + b, confusion.get(a + b)) for b in insights.LABELS]) for a in insights.LABELS],
         "distances": [(a + b, report.distances[a][b]) for a, b in combinations(insights.LABELS, 2)],
         "annotators": insights.annotators(report.tallies),
-        "masked_rounds": len({(each.topic_id, each.round_number) for each in report.tallies if each.masked}),
+        "masked_rounds": report.masked_rounds,
         "unclear": [(report.topics[each.topic], each) for each in insights.unclear_topics(report.tallies)],
     }
     return render(request, "agreement/report.html", context)
