@@ -36,5 +36,19 @@ def expand(run: Run, topic_id: int, **request: Any) -> dict[str, object]:
     return expanding.expand(run, Topic.objects.get(pk=topic_id), title_pairs=title_pairs, **request)
 
 
+@registry.handler("evaluate", title=_("Evaluate clustering"))
+def evaluate(run: Run, **request: Any) -> object:
+    from discovery.services import evaluating
+
+    return evaluating.evaluate(run, _project(run), **request)
+
+
+@registry.handler("evaluate_cell", title=_("Evaluate clustering"))
+def evaluate_cell(run: Run, **request: Any) -> object:
+    from discovery.services import evaluating
+
+    return evaluating.evaluate_cell(_project(run), title_pairs=title_pairs, **request)
+
+
 def _project(run: Run) -> Project:
     return Project.objects.get(pk=run.job.project_id or 0)

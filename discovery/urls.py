@@ -1,6 +1,6 @@
 from django.urls import path
 
-from discovery.views import accepting, expansion, options, proposals
+from discovery.views import accepting, evaluation, expansion, options, proposals
 
 app_name = "discovery"
 urlpatterns = [
@@ -12,4 +12,5 @@ urlpatterns = [
     path("projects/<int:project_id>/proposals/pair/", proposals.pair, name="pair"),
     path("projects/<int:project_id>/proposals/<slug:code>/", proposals.detail, name="proposal"),
     path("projects/<int:project_id>/topics/<int:topic_id>/expansion/", expansion.rounds, name="expansion"),
+    *evaluation.urlpatterns,
 ]

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from discovery.api import expansion, options, proposals
+from discovery.api import evaluation, expansion, options, proposals
 
 _PROJECT = "projects/<int:project_id>/"
 
@@ -17,4 +17,5 @@ urlpatterns = [
     path(f"{_PROJECT}proposals/pair/", proposals.Pair.as_view(), name="api-proposals-pair"),
     path(f"{_PROJECT}proposals/<slug:code>/", proposals.ProposalDetail.as_view(), name="api-proposal"),
     path(f"{_PROJECT}topics/<int:topic_id>/expansion/", expansion.Expansion.as_view(), name="api-expansion"),
+    *evaluation.urlpatterns,
 ]
