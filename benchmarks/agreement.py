@@ -19,7 +19,7 @@ from contextlib import closing
 from pathlib import Path
 
 from benchmarks import labelled, support
-from benchmarks.peers.tool import Client
+from benchmarks.peers.ours import sign_in
 
 NLTK = """
 import csv, json, sys, time
@@ -90,14 +90,7 @@ def report_page(scale: float, folder: Path) -> dict[str, object]:
     with closing(Site(folder / "site", os.environ.get("DATABASE_URL", ""), os.environ.get("REDIS_URL", ""))) as site:
         site.python(f"from benchmarks.labelled import fill; fill({scale})")
         site.serve(stderr=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
-        client = Client(site.url)
-        client.call("GET", "/sign-in/")
-        account = {
-            "username": "supervisor",
-            "password": labelled.PASSWORD,
-            "csrfmiddlewaretoken": client.cookies["csrftoken"],
-        }
-        client.call("POST", "/sign-in/", data=account, allow_redirects=False)
+        client = sign_in(site.url, "supervisor", labelled.PASSWORD)
 
         def times(path: str) -> list[float]:
             return [seconds(lambda: client.call("GET", path)) for _ in range(7)]

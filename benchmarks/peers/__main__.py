@@ -1,4 +1,4 @@
-"""Time Label Studio, doccano and Potato, each on a loopback server that this script starts and stops.
+"""Time Label Studio, doccano, Potato and CLTC, each on a loopback server that this script starts and stops.
 
 export CLTC_PEERS=~/peers CLTC_DATA=...
 python -m benchmarks.peers --install      once: a virtual environment for each, in CLTC_PEERS
@@ -18,11 +18,12 @@ from pathlib import Path
 from benchmarks import inputs, support
 from benchmarks.peers.doccano import Doccano
 from benchmarks.peers.label_studio import LabelStudio
+from benchmarks.peers.ours import Cltc
 from benchmarks.peers.potato import Potato
 from benchmarks.peers.screen import label_by_keyboard, opening_mark
 from benchmarks.peers.tool import Document, Tool
 
-TOOLS: dict[str, type[Tool]] = {tool.name: tool for tool in (LabelStudio, Doccano, Potato)}
+TOOLS: dict[str, type[Tool]] = {tool.name: tool for tool in (LabelStudio, Doccano, Potato, Cltc)}
 WORDS = ("污染", "环保", "环境", "空气", "水质")
 
 
@@ -30,8 +31,8 @@ def documents(count: int) -> list[Document]:
     articles = list(inputs.articles(count))
     random.Random(1).shuffle(articles)
     return [
-        Document(id=article.id, lang=article.lang, text=f"{opening_mark(number)} " + "\n".join(article.paragraphs))
-        for number, article in enumerate(articles)
+        Document(id=uid, lang=lang, title=title, text=f"{opening_mark(number)} " + "\n".join(paragraphs))
+        for number, (uid, lang, title, paragraphs) in enumerate(articles)
     ]
 
 
@@ -56,6 +57,7 @@ def measure(tool: Tool, articles: list[Document], judgments: int) -> dict[str, o
         "save_label": timed(lambda position: tool.save_label(client, position), saves),
         "list_100": timed(lambda page: tool.list_rows(client, page % (len(articles) // 100)), 10),
         "search_zh": timed(lambda number: tool.search(client, WORDS[number % len(WORDS)]), 2 * len(WORDS)),
+        # Most of the tools match characters as they are. CLTC also finds the Traditional spelling, and so more.
         "search_zh_found": sum(tool.count_matches(client, word) for word in WORDS),
         "search_zh_present": sum(word in article["text"] for word in WORDS for article in articles),
     }
@@ -86,12 +88,12 @@ def main() -> None:
     options = parser.parse_args()
     if unknown := set(options.tools) - set(TOOLS):
         parser.error(f"unknown tool: {', '.join(unknown)}")
-    if "CLTC_PEERS" not in os.environ:
+    chosen = [TOOLS[name] for name in options.tools or TOOLS]
+    if "CLTC_PEERS" not in os.environ and any(kind.requirements for kind in chosen):
         parser.error("set CLTC_PEERS to the folder that holds the other tools")
     if options.judgments < 2 or options.articles < max(200, 10 * options.judgments):
         parser.error("use at least 2 judgments, 200 articles, and 10 articles a judgment")
 
-    chosen = [TOOLS[name] for name in options.tools or TOOLS]
     if options.install:
         for kind in chosen:
             if kind.requirements:

@@ -24,6 +24,7 @@ START_SECONDS = 600
 class Document(TypedDict):
     id: str
     lang: str
+    title: str
     text: str
 
 
