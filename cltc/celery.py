@@ -1,12 +1,15 @@
 """The Celery app. Its one task runs a job row; see `jobs`."""
 
 import os
+import warnings
 from pathlib import Path
 
 from celery import Celery
+from celery.exceptions import SecurityWarning
 from django.conf import settings
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "cltc.settings")
+warnings.filterwarnings("ignore", category=SecurityWarning)  # Its advice for root names an option that `cltc` lacks.
 
 
 def transport_options() -> dict[str, object]:

@@ -17,7 +17,7 @@ from django.utils import timezone
 from cltc.backup import FORMAT, MANIFEST, tables
 from jobs.errors import UserError
 
-DERIVED_FOLDERS = {"broker", "cache", "demo", "index"}
+DERIVED_FOLDERS = {"atlases", "broker", "demo", "index", "index.new", "index.old"}
 
 
 def save(path: Path, report: Callable[[int, int], None]) -> None:

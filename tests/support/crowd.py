@@ -62,7 +62,7 @@ class Annotator(threading.Thread):
             status, body = self.ask("POST", "/api/my/labels/", {"writes": [write]})
             if status == 200:
                 self.seconds.append(time.monotonic() - began)
-                return json.loads(body)["answers"][0]["status"] == "saved" or self.errors.append("refused")
+                return json.loads(body)["answers"][0]["outcome"] == "saved" or self.errors.append("refused")
             self.errors.append(status)
             time.sleep(0.2)
         return False
