@@ -57,7 +57,7 @@ class Child:
 
 def serve(host: str, port: int, *, long_jobs: bool = True) -> None:
     """Serve until interrupted."""
-    listener = _listen(host, port)
+    listener = listen(host, port)
     os.environ["CLTC_HOST"] = "*" if host in ("0.0.0.0", "::") and not settings.CLTC_URL else host
     web = Child(
         [
@@ -86,7 +86,7 @@ def address(host: str, port: int) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def _listen(host: str, port: int) -> socket.socket:
+def listen(host: str, port: int) -> socket.socket:
     """Hold the port here, so that requests wait, not fail, while the web server starts or restarts."""
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)

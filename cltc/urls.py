@@ -1,5 +1,3 @@
-from importlib.util import find_spec
-
 from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path
 from django.views.i18n import set_language
@@ -11,6 +9,6 @@ APPS = ["jobs", "corpus", "annotation", "agreement", "discovery", "linking", "re
 urlpatterns = [
     path("healthz", healthz, name="healthz"),
     path("language/", login_not_required(set_language), name="set_language"),
-    *(path("api/", include(f"{app}.api")) for app in APPS if find_spec(f"{app}.api")),
-    *(path("", include(f"{app}.urls")) for app in APPS if find_spec(f"{app}.urls")),
+    *(path("api/", include(f"{app}.api")) for app in APPS),
+    *(path("", include(f"{app}.urls")) for app in APPS),
 ]

@@ -467,4 +467,7 @@ class Migration(migrations.Migration):
                 condition=models.Q(("refusal", ""), _negated=True), fields=["actor", "round"], name="event_refused"
             ),
         ),
+        migrations.AddIndex(
+            model_name="label", index=models.Index(fields=["assignment", "saved_at", "value"], name="label_times")
+        ),
     ]

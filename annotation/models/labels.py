@@ -34,6 +34,7 @@ class Label(models.Model):
             models.UniqueConstraint(fields=["assignment", "candidate"], name="label_once"),
             models.CheckConstraint(condition=models.Q(value__in=["", *Value.values]), name="label_value"),
         ]
+        indexes = [models.Index(fields=["assignment", "saved_at", "value"], name="label_times")]
 
 
 class Decision(models.Model):
