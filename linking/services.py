@@ -15,7 +15,7 @@ from django.db import transaction
 
 from annotation.models import Candidate, Project
 from corpus.formats import languages
-from corpus.importing.services import allowed_path, check_upload_size
+from corpus.importing.intake import allowed_path, check_upload_size
 from jobs import queueing
 from jobs.errors import Conflict, UserError
 from jobs.models import Job

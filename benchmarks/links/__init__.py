@@ -1,1 +1,1 @@
-"""Link discovery on the MDN wiki: `python -m benchmarks.links quality|features|small|speed`."""
+"""Link discovery on the MDN wiki: `python -m benchmarks.links quality features small speed`."""

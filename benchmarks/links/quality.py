@@ -27,13 +27,15 @@ from linking.shelf import Shelf
 
 CJK = re.compile("[\u3041-\u30ff\u3400-\u9fff]")
 Run = dict[str, list[Link]]
+_built: set[str] = set()
 
 
 def _build(split: Split) -> Linker:
-    recipe = building.Recipe([wiki.write(split.name, split.pages)], wiki.EDICT if wiki.EDICT.exists() else None)
-    shelf = Shelf(wiki.HOME)
-    shelf.install(split.name, lambda folder: building.build(folder, recipe))
-    return shelf.open(split.name)
+    if split.name not in _built:
+        recipe = building.Recipe([wiki.write(split.name, split.pages)], wiki.EDICT if wiki.EDICT.exists() else None)
+        Shelf(wiki.HOME).install(split.name, lambda folder: building.build(folder, recipe))
+        _built.add(split.name)
+    return Shelf(wiki.HOME).open(split.name)
 
 
 def _article(page: Page) -> Article:

@@ -8,9 +8,6 @@ from linking.index.tables import Tables
 from linking.index.tokens import LONGEST_MENTION
 from linking.methods.candidates import Candidates
 
-LATENESS = 0.5
-"""Editors link a phrase where it first appears, and a reader wants it explained there."""
-
 _OWN_KINDS = contexts.KINDS.index("any_both")
 
 
@@ -24,7 +21,8 @@ class Surroundings:
         self._covered, self._covers = self._overlaps(keyness)
         self._rates = self._link_rates(keyness)
         promise = self._rates[_OWN_KINDS - 1] * np.sqrt(self._rates[_OWN_KINDS]) * (1.02 - self._covered)
-        promise /= (1 + arrays.places(found.of)) ** LATENESS
+        # Editors link a phrase where it first appears, and a reader wants it explained there.
+        promise /= 1 + arrays.places(found.of)
         order = np.lexsort((-promise, found.of))
         self._starts = found.occurrences.cumsum() - found.occurrences
         self.best = order.take(self._starts, mode="clip")
