@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import replace
@@ -9,6 +10,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from corpus.formats import Record, read_articles
+from corpus.text.folding import HAN
 
 DATA = Path(os.environ.get("CLTC_DATA", ""))
 REPORTED = ("xquad", "optech", "sogou-bbc", "sib200")
@@ -32,14 +34,35 @@ def newsletter_topics() -> dict[str, list[str]]:
     return topics
 
 
-def newsletter(smallest: int, largest: int) -> list[Record]:
-    """Return the items that have a single topic, where that topic has so many of them."""
-    single = {article: topics[0] for article, topics in newsletter_topics().items() if len(topics) == 1}
-    sizes = Counter(single.values())
-    return [
-        _labelled(record, single[record.id])
+def newsletter(memberships: int) -> list[Record]:
+    """Return the items that are in so many topics, under the rarest of them, less those of the reported set."""
+    topics = newsletter_topics()
+    sizes = Counter(topic for names in topics.values() for topic in names)
+    taken = {_opening(record) for record in reported("optech")}
+    items = [
+        _labelled(record, min(topics[record.id], key=sizes.__getitem__))
         for record in read("gigaword/data")
-        if record.id in single and smallest <= sizes[single[record.id]] <= largest
+        if len(topics[record.id]) == memberships and _opening(record) not in taken
+    ]
+    kept = Counter(item.extra["topic"] for item in items)
+    return [item for item in items if kept[item.extra["topic"]] >= 4]
+
+
+def guide_paragraphs(pages: int) -> list[Record]:
+    """Take Chinese paragraphs from the first half of MDN's guides and English ones from the second half."""
+    everything = {record.id: record for record in read("links/mdn/pages.jsonl.gz")}
+    guides = []
+    for page in everything.values():
+        if page.lang == "zh" and (english := everything.get(page.extra.get("english") or "")):
+            zh = [line for line in page.text.split("\n") if len(re.findall(f"[{HAN}]", line)) > 90]
+            en = [line for line in english.text.split("\n") if len(line.split()) > 60]
+            if min(len(zh), len(en)) >= 6:
+                guides.append((page.id, {"zh": zh[:3], "en": en[-3:]}))
+    return [
+        Record(f"{topic}-{lang}-{number}", lang, "", text, extra={"topic": topic})
+        for topic, texts in random.Random(0).sample(guides, pages)
+        for lang in texts
+        for number, text in enumerate(texts[lang])
     ]
 
 
@@ -83,8 +106,9 @@ def _labelled(record: Record, topic: str) -> Record:
 
 _SHARED = {"sport": ("sogou/sports", "bbc/sport"), "tech": ("sogou/it", "bbc/tech")}
 DEVELOPMENT: dict[str, Callable[[], list[Record]]] = {
-    "newsletter-large": partial(newsletter, 14, 1000),
-    "newsletter-small": partial(newsletter, 4, 13),
+    "newsletter-1": partial(newsletter, 1),
+    "newsletter-2": partial(newsletter, 2),
+    "guides": partial(guide_paragraphs, 50),
     "stories-a": partial(story_parts, 3, 0),
     "stories-b": partial(story_parts, 4, 1),
     "sections-3": partial(sections, 160, 0, **_SHARED, business=("sogou/finance", "bbc/business")),

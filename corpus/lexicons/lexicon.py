@@ -5,6 +5,7 @@ from array import array
 from bisect import bisect_left
 from collections.abc import Iterable
 from copy import copy
+from functools import cached_property
 from itertools import accumulate, chain
 from typing import NamedTuple, Self
 
@@ -82,6 +83,11 @@ class Lexicon:
     def longest_word(self, text: str) -> str:
         """Return the longest headword that the text begins with, or an empty string."""
         return next((text[:end] for end in range(min(len(text), LONGEST_WORD), 0, -1) if self.entries(text[:end])), "")
+
+    @cached_property
+    def common_stems(self) -> frozenset[str]:
+        """The stems of the English words that the glosses write in lower case, which are therefore not names."""
+        return frozenset(stem(word.decode()) for word in set(re.findall(rb"[\t ]([a-z]{3,}+)(?![\d:])", self._block)))
 
     def similarities(self, chinese: list[str], english: list[str]) -> list[list[float]] | None:
         """Return the similarity of each pair of words, if this lexicon has a measure of its own."""

@@ -29,6 +29,10 @@ def scale_rows(rows: Rows, factors: Vectors) -> Rows:
     return Sparse(sparse.diags_array(factors) @ rows) if sparse.issparse(rows) else rows * factors[:, None]
 
 
+def scale_columns(matrix: Sparse, factors: Vectors) -> Sparse:
+    return Sparse(matrix @ sparse.diags_array(factors.astype(matrix.dtype)))
+
+
 def unit(rows: Rows) -> Rows:
     """Scale each row to length 1. An empty row stays empty."""
     return scale_rows(rows, inverse(lengths(rows)))

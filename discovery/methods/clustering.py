@@ -41,7 +41,7 @@ class Clusterer:
             return bisecting.cluster(rows, clusters, self.seed)
         if method == "graph":
             return mincut.cluster(rows, clusters, self.seed, chinese)
-        return diffusion.group(diffusion.blend(rows, chinese, clusters), clusters, self.seed)
+        return diffusion.cluster(rows, chinese, clusters, self.seed)
 
     @cached_property
     def _vectors(self) -> Vectors:

@@ -1,13 +1,12 @@
 """CLUTO's matrix files: a header of `rows columns nonzeros`, then a line of `column value` pairs for each row."""
 
 import re
-from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from corpus.formats.files import read_lines
-from discovery.methods.arrays import Indexes, Sparse, Vectors, unit
+from discovery.methods.arrays import Indexes, Sparse, Vectors, scale_columns, unit
 from discovery.methods.counts import Counts
 from jobs.errors import UserError
 
@@ -58,25 +57,8 @@ def row_names(path: Path, suffix: str, rows: int, encoding: str | None = None) -
 
 def weighted(counts: Counts) -> Sparse:
     """Return unit rows under CLUTO's default models: raw counts times log2(n / df)."""
-    rarity = np.log2(len(counts) / np.maximum(counts.frequencies(), 1)).astype(np.float32)
-    return unit(Sparse(counts.matrix * rarity))
-
-
-def write(path: Path, counts: Counts, ids: Sequence[str], classes: Sequence[str] | None = None) -> None:
-    """Write the matrix at `path`, with its `.clabel`, `.rlabel` and `.rclass` files beside it."""
-    matrix = counts.matrix.sorted_indices()
-    with path.open("w", encoding="utf-8", newline="\n") as file:
-        file.write(f"{len(counts)} {len(counts.vocabulary)} {matrix.nnz}\n")
-        for start, end in zip(matrix.indptr, matrix.indptr[1:], strict=False):
-            pairs = zip(matrix.indices[start:end].tolist(), matrix.data[start:end].tolist(), strict=True)
-            file.write(" ".join([f"{column + 1} {value:.9g}" for column, value in pairs]) + "\n")
-    for suffix, names in ((".clabel", counts.vocabulary), (".rlabel", ids), (".rclass", classes)):
-        if names is not None:
-            _write_names(path.with_name(path.name + suffix), names)
-
-
-def _write_names(path: Path, names: Iterable[str]) -> None:
-    path.write_text("".join(" ".join(name.split()) + "\n" for name in names), encoding="utf-8", newline="\n")
+    rarity = np.log2(len(counts) / np.maximum(counts.frequencies(), 1))
+    return unit(scale_columns(counts.matrix, rarity))
 
 
 def _plain(path: Path) -> Path:

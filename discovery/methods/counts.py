@@ -29,9 +29,10 @@ class Counts:
     def select(self, rows: Indexes) -> "Counts":
         return Counts(self.matrix[rows], self.vocabulary, self.chinese[rows])
 
-    def frequencies(self) -> Indexes:
+    def frequencies(self, among: Mask | None = None) -> Indexes:
         """Return the number of articles that have each term."""
-        return np.bincount(self.matrix.indices, minlength=len(self.vocabulary))
+        matrix = self.matrix if among is None else self.matrix[among]
+        return np.bincount(matrix.indices, minlength=len(self.vocabulary))
 
     def damped(self) -> Sparse:
         """Return 1 + log of each count: the tenth mention says less than the first."""

@@ -23,7 +23,7 @@ class Input:
 def read_input(path: Path, *, encoding: str | None = None, lang: str | None = None) -> Input:
     if cluto.is_matrix(path):
         return _read_matrix(path, encoding)
-    found = list(read_articles(path, encoding=encoding, lang=lang))
+    found = list(read_articles(path, encoding=encoding, lang=lang, keep_empty=True))
     records = [item for item in found if isinstance(item, Record)]
     remarks = [item for item in found if not isinstance(item, Record)]
     if not records:

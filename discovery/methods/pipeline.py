@@ -69,7 +69,7 @@ def discover(
     labels = np.full(len(counts), -1)
     blended = diffusion.blend(vectors[placed], counts.chinese[placed], clusters)
     for side in (counts.chinese[placed], ~counts.chinese[placed]):
-        labels[placed[side]] = diffusion.group(blended[side], clusters, seed)
+        labels[placed[side]] = diffusion.group(vectors[placed[side]], blended[side], clusters, seed)
     progress("keywords", 0.8)
     found = {
         lang: _describe(np.flatnonzero(side & (labels >= 0)), labels, counts, vectors, texts, lang)

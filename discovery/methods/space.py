@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -26,7 +25,8 @@ from discovery.methods.arrays import (
 from discovery.methods.counts import Counts, count_terms
 from discovery.methods.features import term_features
 
-DIMENSIONS = 200
+DIMENSIONS = 192
+ITERATIONS = 4
 FITTED_ARTICLES = 30_000
 MOST_TERMS = 100_000
 _FILES = ("keys", "term_vectors", "means")
@@ -47,7 +47,7 @@ class Space:
         """Find the main directions of the articles' features (latent semantic analysis) on a seeded sample."""
         fitted = _common_terms(counts.select(sample(len(counts), FITTED_ARTICLES, seed)))
         articles = fitted.damped()
-        term_vectors = _main_directions(articles, term_features(fitted, lexicon), fitted.chinese, seed)
+        term_vectors = _term_vectors(articles, term_features(fitted, lexicon), fitted.chinese, seed)
         means = language_means(unit(articles @ term_vectors), fitted.chinese)
         keys = _keys(fitted.vocabulary)
         order = np.argsort(keys)
@@ -91,21 +91,15 @@ def _common_terms(counts: Counts) -> Counts:
     return Counts(counts.matrix[:, kept], [counts.vocabulary[column] for column in kept], counts.chinese)
 
 
-def _main_directions(articles: Sparse, features: Sparse, chinese: Mask, seed: int) -> Vectors:
-    """Return term vectors by subspace iteration on `articles @ features`, a product too large to build."""
+def _term_vectors(articles: Sparse, features: Sparse, chinese: Mask, seed: int) -> Vectors:
+    """Find the main directions of `articles @ features`, a product too large to build, by subspace iteration."""
+    placed = np.random.default_rng(seed).standard_normal((len(chinese), DIMENSIONS), np.float32)
     articles = scale_rows(articles, inverse(np.sqrt(articles.power(2) @ lengths(features) ** 2)))
-
-    centred = partial(centre_languages, chinese=chinese)
-
-    def through_features(basis: Vectors) -> Vectors:
-        return features @ (features.T @ (articles.T @ centred(basis)))
-
-    basis = np.random.default_rng(seed).standard_normal((len(chinese), DIMENSIONS), np.float32)
-    for _ in range(3):
-        basis = centred(articles @ through_features(basis))
-        basis = basis @ _whitening(basis.T @ basis)
-    term_vectors = through_features(basis)
-    return term_vectors @ _whitening(basis.T @ centred(articles @ term_vectors))
+    for _ in range(ITERATIONS):
+        basis = placed @ _whitening(placed.T @ placed)
+        term_vectors = features @ (features.T @ (articles.T @ centre_languages(basis, chinese)))
+        placed = centre_languages(articles @ term_vectors, chinese)
+    return term_vectors @ _whitening(basis.T @ placed)
 
 
 def _whitening(products: Vectors) -> Vectors:
