@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from discovery.methods.names import ALIGNMENTS, LARGEST_SEED
 from jobs import console
 from jobs.errors import UserError
 
@@ -15,8 +16,8 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("project_name", metavar="PROJECT")
 @click.option("--clusters", type=click.IntRange(1, 2000), help="Clusters per language.")
-@click.option("--seed", type=click.IntRange(0, 2**31 - 1), help="The same seed gives the same proposals.")
-@click.option("--alignment", type=click.Choice(["space", "keywords"]), help="`keywords` is the paper's method.")
+@click.option("--seed", type=click.IntRange(0, LARGEST_SEED), help="The same seed gives the same proposals.")
+@click.option("--alignment", type=click.Choice(ALIGNMENTS), help="`keywords` is the paper's method.")
 @click.option("--json", "as_json", is_flag=True, help="Print the proposals as JSON, with their articles.")
 def discover(project_name: str, as_json: bool, **overrides: Any) -> None:
     """Propose topics: cluster each language and pair the clusters.

@@ -14,7 +14,7 @@ from discovery.methods.counts import LANGUAGES, Counts, count_terms
 from discovery.methods.features import term_features
 from discovery.methods.space import Space
 
-SPACE_WEIGHT = 0.3
+SPACE_WEIGHT = 0.5
 """How much the shared space counts beside the words themselves, which tell neighbouring topics apart better."""
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+PAPER_ROUND = 1000
 FEWEST = 10
 READ_PER_FIND = 3
 

@@ -10,7 +10,7 @@ import numpy as np
 from corpus.text.words import terms
 from discovery.expansion import quotas
 from discovery.expansion.atlas import Atlas, Placed
-from discovery.methods.arrays import Vectors
+from discovery.methods.arrays import Mask, Vectors
 
 HITS_RERANKED = 1000
 QUERY_TERMS = 30
@@ -18,8 +18,10 @@ TRANSLATED_TERMS = 8
 MOST_EXAMPLES = 200
 """Of each label. The newest are kept, which lie nearest to what is still to be found."""
 UNRELATED_WEIGHT = 0.4
+MEAN_WEIGHT = 0.3
 SMOOTHING = 2.0
-BACKGROUND = 50
+PRESUMED_UNRELATED = slice(500, None, 5)
+"""Weak hits stand in for the near misses that nobody has labelled yet."""
 
 Hits = list[tuple[int, float]]
 
@@ -105,19 +107,24 @@ def _learn(evidence: Evidence, index: Index, atlas: Atlas, langs: list[str]) -> 
         hits[lang] = [id for id, _ in found if id not in evidence.taken][:HITS_RERANKED]
     ids = [id for lang in langs for id in hits[lang]]
     placed = atlas.place(chain(texts, index.terms(ids)), text_langs + [lang for lang in langs for _ in hits[lang]])
-    scores = dict(zip(ids, _score(placed[: len(texts)], is_related, placed[len(texts) :]).tolist(), strict=True))
-    return {lang: {id: scores[id] for id in sorted(hits[lang], key=lambda id: -scores[id])} for lang in langs}
+    row_of = {id: row for row, id in enumerate(ids, len(examples))}
+    presumed = [row_of[id] for lang in langs for id in hits[lang][PRESUMED_UNRELATED]]
+    teachers = placed[np.array([*range(len(examples)), *presumed])]
+    scores = placed.weighted_similarity(teachers, _weights(teachers, is_related)).tolist()
+    return {
+        lang: dict(sorted(((id, scores[row_of[id]]) for id in hits[lang]), key=lambda hit: -hit[1])) for lang in langs
+    }
 
 
-def _score(examples: Placed, is_related: np.ndarray, hits: Placed) -> Vectors:
-    """Add two opinions: the examples' mean (Rocchio), steady on few labels, and ridge regression, sharper on many."""
-    by_mean = _rocchio(is_related)
-    table = examples.similarities(examples) + SMOOTHING * np.eye(len(examples))
-    by_regression = np.linalg.solve(table, is_related.astype(float))
-    return hits.weighted_similarity(examples, (by_mean + by_regression).astype(np.float32))
+def _weights(teachers: Placed, is_related: Mask) -> Vectors:
+    """Weigh each teacher by ridge regression, and steady that with the labelled ones' mean, which few labels need."""
+    unlabelled = (0, len(teachers) - len(is_related))
+    table = teachers.similarities(teachers) + SMOOTHING * np.eye(len(teachers))
+    by_regression = np.linalg.solve(table, np.pad(is_related, unlabelled).astype(float))
+    return (by_regression + MEAN_WEIGHT * np.pad(_rocchio(is_related), unlabelled)).astype(np.float32)
 
 
-def _rocchio(is_related: np.ndarray) -> Vectors:
+def _rocchio(is_related: Mask) -> Vectors:
     related, unrelated = is_related.sum(), max(1, (~is_related).sum())
     return np.where(is_related, 1 / related, -UNRELATED_WEIGHT / unrelated).astype(np.float32)
 

@@ -3,10 +3,8 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from annotation.models import Project
-
-MOST_CLUSTERS = 2000
-LARGEST_SEED = 2**31 - 1
-PAPER_ROUND = 1000
+from discovery.expansion.quotas import PAPER_ROUND
+from discovery.methods.names import LARGEST_SEED
 
 
 def _between(least: int, most: int) -> list[MinValueValidator | MaxValueValidator]:
@@ -35,7 +33,7 @@ class Options(models.Model):
         _("clusters per language"),
         null=True,
         blank=True,
-        validators=_between(1, MOST_CLUSTERS),
+        validators=_between(1, 2000),
         help_text=_("Leave it empty to follow the number of articles: 500 for 180,000, fewer for fewer."),
     )
     sample_size = models.PositiveIntegerField(

@@ -12,7 +12,6 @@ from corpus.selection import Selection
 from corpus.terms import stored_terms
 from discovery.expansion import quotas, ranker
 from discovery.models import Cluster, Options
-from discovery.models.options import PAPER_ROUND
 from discovery.services import atlases
 from discovery.services.lexicon_files import TitlePairs
 from discovery.services.outlook import Outlook
@@ -62,18 +61,18 @@ def expand(
 def picks(outlook: Outlook, method: str | None = None, title_pairs: TitlePairs | None = None) -> list[rounds.Pick]:
     topic, options = outlook.topic, outlook.options
     if (method or options.expansion) == Options.Expansion.KEYWORDS:
-        sizes, keyword_share = quotas.split(PAPER_ROUND, EVENLY), 1.0
+        sizes, keyword_share = quotas.split(quotas.PAPER_ROUND, EVENLY), 1.0
     else:
         sizes = quotas.by_lack(options.round_size, outlook.wanted) or quotas.split(options.round_size, EVENLY)
         keyword_share = options.keyword_percent / 100
-    evidence = _evidence(topic)
-    if not topic.keywords and (keyword_share == 1 or not any(example.related for example in evidence.examples)):
+    known = evidence(topic)
+    if not topic.keywords and (keyword_share == 1 or not any(example.related for example in known.examples)):
         raise UserError("Topic %(topic)s has no keywords to search for. Give it some first.", topic=topic)
     index, atlas = SelectionIndex(topic.project.selection), atlases.of(topic.project, title_pairs)
-    return [rounds.Pick(*choice) for choice in ranker.choose(evidence, index, atlas, sizes, keyword_share)]
+    return [rounds.Pick(*choice) for choice in ranker.choose(known, index, atlas, sizes, keyword_share)]
 
 
-def _evidence(topic: Topic) -> ranker.Evidence:
+def evidence(topic: Topic) -> ranker.Evidence:
     judged = access.final_candidates(topic.project).filter(topic=topic, final__in=[Value.RELATED, Value.UNRELATED])
     rows = judged.order_by("round__number", "article").values_list("article", "lang", "final")
     return ranker.Evidence(

@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotation import access
 from annotation.models import Candidate, Round, Topic, Value
+from annotation.overview import topics as overview
 from corpus.models import Language
 from discovery.models import Options, Proposal
 
@@ -73,10 +74,6 @@ class Outlook:
     def last_number(self) -> int:
         return self.rounds[-1].number if self.rounds else 0
 
-    @property
-    def target(self) -> int:
-        return self.topic.project.cluster_target + self.topic.project.expansion_target
-
     @cached_property
     def stage(self) -> Stage:
         kinds = {round.kind for round in self.rounds}
@@ -107,10 +104,11 @@ class Outlook:
         return Standing(self.yield_of(lang=lang).related, self.lacking(lang), self.is_dry(lang))
 
     def lacking(self, lang: str) -> int:
-        """Expansion makes up for a small cluster, but a large one does not stand in for expansion."""
-        from_clusters = self.yield_of(lang=lang, origin=Candidate.Origin.CLUSTER).related
-        surplus = max(0, from_clusters - self.topic.project.cluster_target)
-        return max(0, self.target - self.yield_of(lang=lang).related + surplus)
+        project, related = self.topic.project, self.yield_of(lang=lang).related
+        clustered = self.yield_of(lang=lang, origin=Candidate.Origin.CLUSTER).related
+        return overview.Yield(
+            lang, project.cluster_target, project.expansion_target, clustered, related - clustered
+        ).lacking
 
     def is_dry(self, lang: str) -> bool:
         done = [round for round in self.rounds if round.kind == Round.Kind.EXPANSION and round.reviewable]
