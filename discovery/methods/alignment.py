@@ -8,11 +8,12 @@ import numpy as np
 
 from corpus.lexicons import Lexicon
 from corpus.text.words import terms
-from discovery.methods.arrays import Vectors, dense, unit
+from discovery.methods import pairing
+from discovery.methods.arrays import Indexes, Vectors, dense, unit
 from discovery.methods.counts import weight_matrix
 from discovery.methods.translation import english_stems
 
-LEAST_SCORE = {"space": 0.3, "keywords": 0.1}
+LEAST_KEYWORD_SCORE = 0.1
 REASONS = 5
 
 
@@ -40,12 +41,8 @@ def align(chinese: Sequence[Profile], english: Sequence[Profile], lexicon: Lexic
     if not chinese or not english:
         return []
     table = scores(chinese, english, lexicon, by)
-    pairs: list[Pair] = []
-    while table.max() >= LEAST_SCORE[by]:
-        zh, en = map(int, np.unravel_index(table.argmax(), table.shape))
-        pairs.append(Pair(zh, en, float(table[zh, en]), reasons(chinese[zh], english[en], lexicon)))
-        table[zh, :] = table[:, en] = 0
-    return pairs
+    pairs = pairing.best_first(table, LEAST_KEYWORD_SCORE) if by == "keywords" else pairing.good_pairs(table)
+    return [Pair(zh, en, float(table[zh, en]), reasons(chinese[zh], english[en], lexicon)) for zh, en in pairs]
 
 
 def scores(chinese: Sequence[Profile], english: Sequence[Profile], lexicon: Lexicon, by: str = "space") -> Vectors:
@@ -84,7 +81,7 @@ def _keyword_scores(chinese: Sequence[Profile], english: Sequence[Profile], lexi
     return table
 
 
-def _keyword_positions(profiles: Sequence[Profile]) -> tuple[list[str], np.ndarray]:
+def _keyword_positions(profiles: Sequence[Profile]) -> tuple[list[str], Indexes]:
     distinct = list(dict.fromkeys(chain.from_iterable(profile.keywords for profile in profiles)))
     position = {word: index for index, word in enumerate(distinct)}
     positions = np.full((len(profiles), max(1, *(len(profile.keywords) for profile in profiles))), -1)

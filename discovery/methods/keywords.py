@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corpus.text.words import Word, has_han, terms, words
+from corpus.text.words import Word, has_han, stem, words
 from discovery.methods.arrays import Indexes, Sparse, cluster_sums, strongest
 from discovery.methods.counts import Counts
 
@@ -34,7 +34,7 @@ _NEWSROOM_WORDS = """
     今天 今日 昨天 昨日 明天 今年 去年 日前 近日 上午 下午 星期一 星期二 星期三 星期四 星期五 星期六 星期日
     周一 周二 周三 周四 周五 周六 周日
 """
-_NEWSROOM_TERMS = frozenset(term for word in _NEWSROOM_WORDS.split() for term in terms(word, "en"))
+_NEWSROOM_TERMS = frozenset(map(stem, _NEWSROOM_WORDS.split()))
 _CHINESE_NUMBER = re.compile(r"第?[〇零一二两三四五六七八九十百千万亿点]+[年月日时分个名人元多余]?|百分之.*")
 
 

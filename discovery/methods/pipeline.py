@@ -7,10 +7,10 @@ from itertools import islice
 import numpy as np
 
 from corpus import lexicons
-from discovery.methods import diffusion, keywords
+from discovery.methods import diffusion, keywords, pairing
 from discovery.methods import encoder as sentence_encoder
 from discovery.methods.alignment import Pair, Profile, align
-from discovery.methods.arrays import Indexes, Vectors, cluster_sums, unit
+from discovery.methods.arrays import Indexes, Mask, Vectors, cluster_sums, unit
 from discovery.methods.counts import LANGUAGES, Counts, count_terms
 from discovery.methods.space import Space
 
@@ -65,11 +65,10 @@ def discover(
     if encoder:
         vectors = sentence_encoder.joined(vectors, sentence_encoder.encode(texts(list(range(len(counts))))), counts)
     progress("clustering", 0.45)
-    placed = np.flatnonzero(vectors.any(axis=1))
+    placed = vectors.any(axis=1)
     labels = np.full(len(counts), -1)
-    blended = diffusion.blend(vectors[placed], counts.chinese[placed], clusters)
-    for side in (counts.chinese[placed], ~counts.chinese[placed]):
-        labels[placed[side]] = diffusion.group(vectors[placed[side]], blended[side], clusters, seed)
+    if placed.any():
+        labels[placed] = _cluster_languages(vectors[placed], counts.chinese[placed], clusters, alignment, seed)
     progress("keywords", 0.8)
     found = {
         lang: _describe(np.flatnonzero(side & (labels >= 0)), labels, counts, vectors, texts, lang)
@@ -77,6 +76,16 @@ def discover(
     }
     progress("alignment", 0.95)
     return Discovery(space, found, align(found["zh"], found["en"], lexicon, alignment))
+
+
+def _cluster_languages(vectors: Vectors, chinese: Mask, clusters: int, alignment: str, seed: int) -> Indexes:
+    blended = diffusion.blend(vectors, chinese, clusters)
+    labels = np.zeros(len(vectors), np.int64)
+    for side in (chinese, ~chinese):
+        labels[side] = diffusion.group(vectors[side], blended[side], clusters, seed)
+    if alignment == "space" and chinese.any() and not chinese.all():
+        return pairing.draw_together(vectors, blended, chinese, labels)
+    return labels
 
 
 def _describe(
