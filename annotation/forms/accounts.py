@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.contrib.auth.models import User
 from django.utils.translation import gettext_lazy as _
 
 
@@ -15,6 +16,10 @@ class AccountForm(forms.Form):
     admin = forms.BooleanField(
         label=_("Admin"), required=False, help_text=_("Admins import articles, manage accounts and oversee projects.")
     )
+
+
+class ResetForm(forms.Form):
+    reset = forms.ModelChoiceField(User.objects.all())
 
 
 class JoinForm(forms.Form):

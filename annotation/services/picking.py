@@ -6,7 +6,6 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import QuerySet
 
 from annotation.models import Candidate, Project, Round, Topic
 from annotation.services import rounds, topics
@@ -44,8 +43,12 @@ def new_topic(project: Project, size: int, *, pilot: bool = False, by: User | No
     return topic
 
 
-def jobs_of(topic: Topic) -> QuerySet[Job]:
-    return Job.objects.filter(kind=JOB, project_id=topic.project_id, args__topic_id=topic.pk).order_by("-pk")
+def job_to_show(topic: Topic) -> Job | None:
+    """Return the topic's latest job while it runs, or if it failed and no round has come since."""
+    job = Job.objects.filter(kind=JOB, project_id=topic.project_id, args__topic_id=topic.pk).order_by("pk").last()
+    if job and job.state == Job.State.FAILED:
+        return None if topic.rounds.filter(created_at__gt=job.created_at).exists() else job
+    return job if job and not job.finished else None
 
 
 def keyword_picks(topic: Topic, size: int, *, pilot: bool) -> list[rounds.Pick]:

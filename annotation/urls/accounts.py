@@ -11,7 +11,6 @@ urlpatterns = [
     path("tokens/", own_account.tokens, name="tokens"),
     path("tokens/<int:token_id>/revoke/", own_account.revoke_token, name="revoke_token"),
     path("accounts/", accounts.accounts_page, name="accounts"),
-    path("accounts/<int:user_id>/reset-password/", accounts.reset_password, name="reset_password"),
     path("accounts/<int:user_id>/deactivate/", accounts.set_active, {"active": False}, name="deactivate"),
     path("accounts/<int:user_id>/reactivate/", accounts.set_active, {"active": True}, name="reactivate"),
 ]

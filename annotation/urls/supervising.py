@@ -19,7 +19,6 @@ project_patterns = [
     path("members/", members.members_page, name="members"),
     path("members/<int:member_id>/role/", members.change_role, name="change_role"),
     path("members/<int:member_id>/remove/", members.remove_member, name="remove_member"),
-    path("members/invitations/", members.invite, name="invite"),
     path("members/invitations/<int:invitation_id>/revoke/", members.revoke_invitation, name="revoke_invitation"),
     path("topics/", topics.topic_list, name="topics"),
     path("topics/new/", topics.new_topic, name="new_topic"),

@@ -1,7 +1,6 @@
 """The admin's list of accounts."""
 
 from django.contrib import messages
-from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.models import User
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -9,14 +8,16 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from annotation import access
-from annotation.forms.accounts import AccountForm
+from annotation.forms.accounts import AccountForm, ResetForm
 from annotation.services import accounts
-from annotation.views.pages import SignedIn, form_page, posted, refusal_on, render_form
+from annotation.views.pages import SignedIn, cleaned, form_page, posted, refusal_on, render_form
 
 
 @form_page
 def accounts_page(request: SignedIn) -> HttpResponse:
     access.require_admin(request.user)
+    if "reset" in request.POST:
+        return _reset_password(request, cleaned(ResetForm(request.POST))["reset"])
     form = AccountForm(posted(request))
     if form.is_valid():
         chosen = form.cleaned_data["password"]
@@ -29,15 +30,6 @@ def accounts_page(request: SignedIn) -> HttpResponse:
 
 
 @require_POST
-def reset_password(request: SignedIn, user_id: int) -> HttpResponse:
-    access.require_admin(request.user)
-    user, password = get_object_or_404(User, pk=user_id), accounts.new_password()
-    accounts.reset_password(user, password)
-    update_session_auth_hash(request, user)
-    return _page(request, AccountForm(), user, password)
-
-
-@require_POST
 def set_active(request: SignedIn, user_id: int, active: bool) -> HttpResponse:
     access.require_admin(request.user)
     user = get_object_or_404(User, pk=user_id)
@@ -45,6 +37,12 @@ def set_active(request: SignedIn, user_id: int, active: bool) -> HttpResponse:
     done = _("%(name)s can sign in again.") if active else _("%(name)s can no longer sign in.")
     messages.success(request, done % {"name": user})
     return redirect("annotation:accounts")
+
+
+def _reset_password(request: SignedIn, user: User) -> HttpResponse:
+    password = accounts.new_password()
+    accounts.reset_password(user, password)
+    return _page(request, AccountForm(), user, password)
 
 
 def _page(request: SignedIn, form: AccountForm, owner: User | None = None, password: str = "") -> HttpResponse:

@@ -13,7 +13,7 @@ from annotation.forms.assignments import AnnotatorForm, SeatsForm, StaffingForm
 from annotation.models import Assignment, Project, Round
 from annotation.overview import people, rounds
 from annotation.services import assignments, staffing
-from annotation.views.pages import SignedIn, cleaned, form_page, posted, render_form
+from annotation.views.pages import SignedIn, cleaned, form_page, posted, render_form, running_jobs
 
 # Django refuses a form of more than 1,000 fields. The rest of the rounds show once these are assigned.
 MOST_ROUNDS_AT_ONCE = 500
@@ -35,7 +35,8 @@ def assign_many(request: SignedIn, project_id: int) -> HttpResponse:
                 lack = _("Rounds that still lack an annotator: %(count)s. Tick more annotators, or add members.")
                 messages.warning(request, lack % {"count": left})
             return redirect("annotation:assign", project.pk)
-    return render_form(request, "annotation/rounds/assign.html", form, **_staffing_tables(project, form, planned))
+    tables = _staffing_tables(project, form, planned)
+    return render_form(request, "annotation/rounds/assign.html", form, jobs=running_jobs(request, project), **tables)
 
 
 def _staffing_tables(project: Project, form: StaffingForm, planned: list[Assignment]) -> dict[str, object]:

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_GET
 
 from annotation import access
 from annotation.overview import chart, people, topics
-from annotation.views.pages import SignedIn
+from annotation.views.pages import SignedIn, running_jobs
 from annotation.views.topics import TOPICS_PER_PAGE
 
 
@@ -28,6 +28,7 @@ def dashboard(request: SignedIn, project_id: int) -> HttpResponse:
         "workloads": workloads,
         "shut_out": [load.member for load in workloads if load.open_rounds and not load.member.user.is_active],
         "too_few_annotators": len(workloads) < project.annotators_per_round,
+        "jobs": running_jobs(request, project),
         "chart": chart.bars(rows),
     }
     return render(request, "annotation/projects/dashboard.html", context)

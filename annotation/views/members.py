@@ -22,6 +22,8 @@ from annotation.views.pages import SignedIn, cleaned, form_page, posted, refusal
 @form_page
 def members_page(request: SignedIn, project_id: int) -> HttpResponse:
     project = access.supervised_project(request.user, project_id)
+    if "invite" in request.POST:
+        return _invite(request, project)
     form = AddMembersForm(posted(request), project)
     if form.is_valid():
         with refusal_on(form), transaction.atomic():
@@ -53,14 +55,6 @@ def remove_member(request: SignedIn, project_id: int, member_id: int) -> HttpRes
 
 
 @require_POST
-def invite(request: SignedIn, project_id: int) -> HttpResponse:
-    project = access.supervised_project(request.user, project_id)
-    secret = invitations.invite(project, **cleaned(InvitationForm(request.POST)), by=request.user)[1]
-    link = request.build_absolute_uri(reverse("annotation:join", args=[secret]))
-    return _page(request, project, AddMembersForm(None, project), link)
-
-
-@require_POST
 def revoke_invitation(request: SignedIn, project_id: int, invitation_id: int) -> HttpResponse:
     project = access.supervised_project(request.user, project_id)
     get_object_or_404(invitations.pending(), project=project, pk=invitation_id).delete()
@@ -80,6 +74,13 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
             login(request, member.user, backend="django.contrib.auth.backends.ModelBackend")
             return redirect("annotation:home")
     return render_form(request, "annotation/members/join.html", form, invitation=invitation)
+
+
+def _invite(request: SignedIn, project: Project) -> HttpResponse:
+    """Show the link in this reply alone, at an address that can be reloaded and returned to."""
+    secret = invitations.invite(project, **cleaned(InvitationForm(request.POST)), by=request.user)[1]
+    link = request.build_absolute_uri(reverse("annotation:join", args=[secret]))
+    return _page(request, project, AddMembersForm(None, project), link)
 
 
 def _page(request: SignedIn, project: Project, form: AddMembersForm, link: str = "") -> HttpResponse:

@@ -5,12 +5,16 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.contrib.auth.models import User
+from django.db.models import QuerySet
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.views.decorators.http import require_http_methods
 
+from annotation import access
+from annotation.models import Project
 from jobs.errors import UserError
+from jobs.models import Job
 from jobs.templatetags.said import said
 
 form_page = require_http_methods(["GET", "POST"])
@@ -18,6 +22,11 @@ form_page = require_http_methods(["GET", "POST"])
 
 class SignedIn(HttpRequest):
     user: User
+
+
+def running_jobs(request: SignedIn, project: Project) -> QuerySet[Job]:
+    """Return the first few of a project's unfinished jobs. Each one that a page shows polls the server."""
+    return access.jobs_for(request.user).filter(project_id=project.pk, state__in=Job.UNFINISHED).order_by("pk")[:3]
 
 
 def posted(request: HttpRequest) -> QueryDict | None:

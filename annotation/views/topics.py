@@ -50,14 +50,13 @@ def new_topic(request: SignedIn, project_id: int) -> HttpResponse:
 @require_GET
 def topic_page(request: SignedIn, project_id: int, topic_id: int) -> HttpResponse:
     topic = supervised_topic(request, project_id, topic_id)
-    job = picking.jobs_of(topic).first()
     context = {
         "project": topic.project,
         "topic": topic,
         "progress": progress(topic.project, [topic])[0],
         "rounds": rounds.rows(topic, topic.rounds.all()),
         "has_suggestions": bool(rounds.suggestions(topic)),
-        "job": job if job and job.state not in (job.State.DONE, job.State.CANCELLED) else None,
+        "job": picking.job_to_show(topic),
         "round_form": KeywordRoundForm(),
         "previous": topic.project.topics.filter(number__lt=topic.number, dropped=False).last(),
         "next": topic.project.topics.filter(number__gt=topic.number, dropped=False).first(),

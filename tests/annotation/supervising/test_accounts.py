@@ -58,7 +58,7 @@ def test_a_bad_account_is_refused_with_its_cause(admin, username, password, comp
 def test_a_reset_ends_sessions_tokens_and_a_lockout(cast, admin, supervisor):
     secret = accounts.issue_token(cast.supervisor, "script")[1]
     assert [sign_in("supervisor", "guess").status_code for _ in range(10)][-1] == 429
-    password = admin.post("reset_password", cast.supervisor).context["password"]
+    password = admin.post("accounts", reset=cast.supervisor.pk).context["password"]
     assert supervisor.get("tokens").status_code == 302
     assert me(secret).status_code == 401
     assert sign_in("supervisor", password).status_code == 302
@@ -77,7 +77,7 @@ def test_an_admin_cannot_deactivate_themselves(cast, admin):
 
 
 def test_only_admins_reset_and_deactivate(cast, project, supervisor):
-    assert supervisor.post("reset_password", cast.first).status_code == 404
+    assert supervisor.post("accounts", reset=cast.first.pk).status_code == 404
     assert supervisor.post("deactivate", cast.first).status_code == 404
 
 

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from annotation.models import Label
 from annotation.overview import people
-from annotation.services import accounts, projects
+from annotation.services import accounts, picking, projects
 from tests.support.cast import candidates_of, decide, label, new_round
 
 
@@ -58,6 +58,11 @@ def test_labels_given_all_at_once_make_no_pace():
 def test_a_round_held_by_a_deactivated_account_is_pointed_out(cast, supervisor, project, first_round):
     accounts.set_active(cast.first, False, by=cast.admin)
     assert "Hand over the rounds of annotator-1" in supervisor.get("dashboard", project).text
+
+
+def test_a_job_that_no_worker_takes_is_pointed_out(supervisor, project, topic):
+    picking.from_keywords(topic, 10, by=None)
+    assert "No worker is running" in supervisor.get("dashboard", project).text
 
 
 def test_a_new_project_shows_the_first_steps(supervisor, project):

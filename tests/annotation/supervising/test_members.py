@@ -14,7 +14,7 @@ from tests.support.cast import PASSWORD, label, member, new_round
 
 @pytest.fixture
 def link(supervisor, project):
-    return supervisor.post("invite", project, role="annotator", note="A new colleague").context["link"]
+    return supervisor.post("members", project, invite="", role="annotator", note="A new colleague").context["link"]
 
 
 def join(link, username, password=PASSWORD):
