@@ -6,7 +6,7 @@ from django.db.models import Q
 from corpus import bulk
 from corpus.models import CHUNK_SIZE, Analysis, Article, Chunk
 from corpus.text.copies import sketches
-from corpus.text.folding import fold
+from corpus.text.folding import fold, fold_many
 from corpus.text.words import joined_terms
 
 
@@ -19,7 +19,7 @@ def analyse(chunk_id: int) -> None:
     """Analyse one chunk, in place of any earlier analysis."""
     inside = in_chunk(chunk_id)
     articles = list(Article.objects.filter(inside).order_by("pk").values_list("pk", "lang", "title", "text"))
-    texts = [fold(text) for *_, text in articles]
+    texts = fold_many([text for *_, text in articles])
     terms = [joined_terms(text, lang) for text, (_, lang, *_) in zip(texts, articles, strict=True)]
     rows = []
     for (pk, lang, title, _), text_terms, sketch in zip(articles, terms, sketches(texts, terms), strict=True):

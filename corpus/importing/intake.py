@@ -32,7 +32,7 @@ def from_server(path: str, *, name: str = "", **options: str | None) -> Batch:
     chosen = allowed_path(path)
     files, notes = planning.find_files([chosen])
     for file in files:
-        allowed_path(file["path"])
+        allowed_path(str(planning.path_of(file)))
         file["name"] = file["name"].removeprefix(f"{chosen.parent}/")
     notes = [replace(note, file=note.file.removeprefix(f"{chosen.parent}/")) for note in notes]
     return _plan(files, notes, name or chosen.name, options)
@@ -41,13 +41,14 @@ def from_server(path: str, *, name: str = "", **options: str | None) -> Batch:
 def allowed_path(path: str) -> Path:
     if "\0" not in path and any(Path(path).resolve().is_relative_to(root) for root in settings.CLTC_IMPORT_FOLDERS):
         return Path(path).resolve()
-    raise UserError("%(path)s is not in a folder that this site may import from.", path=path.replace("\0", ""))
+    raise UserError("%(path)s is not in a folder that this site may import from.", path=planning.legible(path))
 
 
 def entries(folder: Path) -> list[Path]:
-    """Return what a server folder shows: its folders, then its files."""
+    """Return what a server folder shows: its folders, then its files, less hidden ones and names no page can hold."""
     try:
-        return sorted((p for p in folder.iterdir() if not p.name.startswith(".")), key=lambda p: (not p.is_dir(), p))
+        shown = [path for path in folder.iterdir() if path.name == planning.legible(path.name).lstrip(".")]
+        return sorted(shown, key=lambda path: (not path.is_dir(), path))
     except OSError as error:
         raise UserError("%(path)s cannot be opened: %(cause)s.", path=folder, cause=error.strerror) from None
 
@@ -107,7 +108,7 @@ def _plan(
     if unfinished := Batch.objects.filter(signature=signature, ready=False, deleting=False).first():
         return unfinished
     batch = Batch.objects.create(
-        name=name.replace("\0", "")[:200], ready=False, options=checked, signature=signature, upload=upload
+        name=planning.legible(name)[:200], ready=False, options=checked, signature=signature, upload=upload
     )
     Part.objects.bulk_create(
         Part(batch=batch, files=run, file_count=len(run), size=sum(file["size"] for file in run))

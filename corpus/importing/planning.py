@@ -1,8 +1,10 @@
 """List an import's files and share them out into parts."""
 
+import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TypedDict
+from urllib.parse import quote, unquote_to_bytes
 
 from django.conf import settings
 
@@ -16,7 +18,7 @@ _PART_FILES = 2000
 
 class File(TypedDict):
     path: str
-    """Absolute, or for an upload relative to CLTC_HOME."""
+    """Absolute, or for an upload relative to CLTC_HOME. Percent-encoded, as a name need not be UTF-8."""
     name: str
     """What reports call it."""
     size: int
@@ -24,8 +26,20 @@ class File(TypedDict):
 
 
 def describe(path: Path, name: str) -> File:
-    status = Path(settings.CLTC_HOME, path).stat()
-    return File(path=str(path), name=name, size=status.st_size, changed=status.st_mtime_ns)
+    try:
+        status = Path(settings.CLTC_HOME, path).stat()
+    except OSError as error:
+        raise UserError("%(path)s cannot be opened: %(cause)s.", path=legible(name), cause=error.strerror) from None
+    return File(path=quote(bytes(path)), name=legible(name), size=status.st_size, changed=status.st_mtime_ns)
+
+
+def path_of(file: File) -> Path:
+    return Path(os.fsdecode(unquote_to_bytes(file["path"])))
+
+
+def legible(text: str) -> str:
+    """Return a name or message as a database can hold it: without NULs, and without bytes that are not UTF-8."""
+    return text.replace("\0", "").encode(errors="replace").decode()
 
 
 def find_files(paths: Iterable[Path]) -> tuple[list[File], list[Note]]:
@@ -50,14 +64,14 @@ def share_out(files: list[File]) -> Iterator[list[File]]:
 
 def read_part(part: Part) -> Iterator[Record | Reject | Note]:
     for file in part.files:
-        yield from read_articles(Path(settings.CLTC_HOME, file["path"]), name=file["name"], **part.batch.options)
+        yield from read_articles(Path(settings.CLTC_HOME, path_of(file)), name=file["name"], **part.batch.options)
 
 
 def check_unchanged(part: Part) -> None:
     """A part is resumed by counting its records, which holds only for the very same files."""
     for file in part.files:
-        if not Path(settings.CLTC_HOME, file["path"]).is_file() or describe(Path(file["path"]), file["name"]) != file:
-            raise UserError("%(name)s has changed or gone since this import began. Import it anew.", name=file["name"])
+        if describe(path_of(file), file["name"]) != file:
+            raise UserError("%(name)s has changed since this import began. Import it anew.", name=file["name"])
 
 
 def remark(batch_id: int, item: Reject | Note, position: int) -> Remark:
@@ -66,7 +80,7 @@ def remark(batch_id: int, item: Reject | Note, position: int) -> Remark:
         batch_id=batch_id,
         is_reject=line is not None,
         position=position,
-        file=item.file,
+        file=legible(item.file),
         line=line,
-        message=item.message,
+        message=item.message | {"values": {name: legible(value) for name, value in item.message["values"].items()}},
     )

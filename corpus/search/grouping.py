@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from django.db import transaction
@@ -9,7 +10,7 @@ from tantivy import Order, Query, Searcher
 
 from corpus.models import Analysis, Article, Chunk
 from corpus.search.index import SCHEMA
-from corpus.text.copies import are_copies, keys_of
+from corpus.text.copies import Sketch, are_copies
 
 if TYPE_CHECKING:
     from corpus.search.indexer import Entry
@@ -35,10 +36,12 @@ class Grouper:
             for entry in entries:
                 self._remember(entry)
             return
-        committed, terms = self._earlier([key for entry in entries for key in entry.keys])
+        committed, terms = self._earlier([entry.sketch for entry in entries])
         for entry in entries:
             own = terms[entry.pk] = entry.terms[entry.text_start :]
-            likely = {pk for key in entry.keys for pk in (*committed.get(key, ()), *self.uncommitted.get(key, ()))}
+            likely = {
+                pk for key in entry.sketch.keys for pk in (*committed.get(key, ()), *self.uncommitted.get(key, ()))
+            }
             entry.copy_of = next((pk for pk in sorted(likely) if pk in terms and are_copies(terms[pk], own)), None)
             self._remember(entry)
         copies = [Article(pk=entry.pk, copy_of=entry.copy_of) for entry in entries if entry.copy_of]
@@ -48,19 +51,23 @@ class Grouper:
 
     def _remember(self, entry: "Entry") -> None:
         if not entry.copy_of:
-            for key in entry.keys:
+            for key in entry.sketch.keys:
                 self.uncommitted[key] = (*self.uncommitted.get(key, ()), entry.pk)[:MOST_PER_KEY]
 
-    def _earlier(self, keys: list[int]) -> tuple[dict[int, list[int]], dict[int, str]]:
-        """Return the first articles of groups that have any of `keys`, by key, and their texts' terms."""
-        query = Query.term_set_query(SCHEMA, "copy_key", keys)
+    def _earlier(self, sketches: list[Sketch]) -> tuple[dict[int, list[int]], dict[int, str]]:
+        """Return the groups that share a key with any of `sketches`, by key, and their first articles' terms."""
+        # Single look-ups are the cheapest, and most articles need only one: no earlier article has their figures.
+        known = partial(self.searcher.doc_freq, "copy_key")
+        indexed = [key for sketch in sketches if known(sketch.figures) for key in sketch.keys if known(key)]
+        keys = [key for sketch in sketches for key in sketch.keys]
+        query = Query.term_set_query(SCHEMA, "copy_key", indexed)
         hits = self.searcher.search(query, MOST_FETCHED, count=False, order_by_field="pk", order=Order.Asc).hits
         pks = {pk for pk, _ in hits}.union(*(self.uncommitted[key] for key in self.uncommitted.keys() & keys))
         by_key, terms = defaultdict(list), {}
         analyses = Analysis.objects.filter(pk__in=sorted(pks)[:MOST_FETCHED]).order_by("pk")
         for pk, sketch, joined, text_start in analyses.values_list("pk", "sketch", "terms", "text_start"):
             terms[pk] = joined[text_start:]
-            for key in keys_of(sketch):
+            for key in Sketch.unpack(sketch).keys:
                 if len(by_key[key]) < MOST_PER_KEY:
                     by_key[key].append(pk)
         return by_key, terms

@@ -14,7 +14,8 @@ from corpus.search import index
 from corpus.search.grouping import Grouper
 from corpus.search.tokens import tokens
 from corpus.terms import stored_terms
-from corpus.text.copies import keys_of
+from corpus.text.copies import Sketch
+from corpus.text.folding import fold, fold_many
 
 CHUNKS_PER_COMMIT = 60
 
@@ -34,7 +35,7 @@ class Entry:
     text: str
     terms: str
     text_start: int
-    keys: list[int]
+    sketch: Sketch
 
 
 def waiting(batch: Batch | None) -> QuerySet[Chunk]:
@@ -89,21 +90,22 @@ def _entries(articles: QuerySet[Article], limit: int | None = None) -> list[Entr
         return []
     analyses = Analysis.objects.filter(pk__gte=rows[0][0], pk__lte=rows[-1][0])
     analysed = {
-        pk: (terms, text_start, keys_of(sketch))
+        pk: (terms, text_start, Sketch.unpack(sketch))
         for pk, terms, text_start, sketch in analyses.values_list("pk", "terms", "text_start", "sketch")
     }
-    return [Entry(*row, *(analysed.get(row[0]) or (next(stored_terms(row[:1])), 0, []))) for row in rows]
+    return [Entry(*row, *(analysed.get(row[0]) or (next(stored_terms(row[:1])), 0, Sketch(0, [])))) for row in rows]
 
 
 def _add(writer: IndexWriter, entries: list[Entry]) -> None:
-    for entry in entries:
+    for entry, text in zip(entries, fold_many([entry.text for entry in entries]), strict=True):
         document = Document()
-        title = tokens(entry.title)
+        title = tokens(fold(entry.title))
         document.add_text("title", title)
         # A field's values are kept apart, so no phrase runs from the title into the text.
         document.add_text("text", title)
-        document.add_text("text", tokens(entry.text))
-        document.add_text("terms", entry.terms)
+        document.add_text("text", tokens(text))
+        if entry.lang == "zh":
+            document.add_text("terms", entry.terms)
         document.add_text("lang", entry.lang)
         document.add_text("source", entry.source)
         document.add_text("type", entry.type)
@@ -113,7 +115,7 @@ def _add(writer: IndexWriter, entries: list[Entry]) -> None:
         document.add_integer("chunk", entry.pk // CHUNK_SIZE)
         if entry.date:
             document.add_integer("day", entry.date.toordinal())
-        if not entry.copy_of:
-            for key in entry.keys:
+        if entry.sketch.keys and not entry.copy_of:
+            for key in (entry.sketch.figures, *entry.sketch.keys):
                 document.add_integer("copy_key", key)
         writer.add_document(document)

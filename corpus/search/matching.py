@@ -9,6 +9,7 @@ from corpus.search.index import SCHEMA
 from corpus.search.query import AnyOf, Node, Not, Phrase
 from corpus.search.tokens import tokens
 from corpus.selection import Selection
+from corpus.text.folding import fold
 
 
 def matching(node: Node) -> Query:
@@ -25,7 +26,7 @@ def matching(node: Node) -> Query:
 
 
 def phrase(field: str, text: str) -> Query:
-    words = tokens(text).split()
+    words = tokens(fold(text)).split()
     if len(words) > 1:
         return Query.phrase_query(SCHEMA, field, list(words))
     return Query.term_query(SCHEMA, field, words[0], "freq") if words else Query.empty_query()

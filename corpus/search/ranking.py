@@ -9,6 +9,7 @@ from corpus.search import index
 from corpus.search.matching import any_of, matching, within
 from corpus.search.query import Phrase
 from corpus.selection import Selection
+from corpus.text.words import has_han
 
 Ranking = list[tuple[int, float]]
 """Primary keys with their BM25 scores, best first, one article for each group of copies."""
@@ -26,27 +27,33 @@ def by_keywords(keywords: Iterable[str], lang: str, selection: Selection, limit:
 def by_terms(weights: Mapping[str, float], lang: str, selection: Selection, limit: int) -> Ranking:
     """Rank by the weighted sum of the terms' scores. In a large store the least telling terms are left out."""
     with index.reading() as searcher:
-        counts = {term: searcher.doc_freq("terms", term) for term, weight in weights.items() if weight > 0}
+        counts = {term: searcher.doc_freq(_field(term), term) for term, weight in weights.items() if weight > 0}
         worth = {term: weights[term] * log(1 + searcher.num_docs / count) for term, count in counts.items() if count}
         queries: list[Query] = []
         postings = 0
         for term in sorted(worth, key=lambda term: (-worth[term], term)):
             if not queries or postings + counts[term] <= MOST_POSTINGS:
                 postings += counts[term]
-                queries.append(Query.boost_query(Query.term_query(index.SCHEMA, "terms", term, "freq"), weights[term]))
+                query = Query.term_query(index.SCHEMA, _field(term), term, "freq")
+                queries.append(Query.boost_query(query, weights[term]))
         return _best(searcher, within(any_of(queries), selection, lang), limit)
 
 
 def frequencies(terms: Sequence[str]) -> list[int]:
     """Return the number of articles in the whole store that have each term."""
     with index.reading() as searcher:
-        return [searcher.doc_freq("terms", term) for term in terms]
+        return [searcher.doc_freq(_field(term), term) for term in terms]
 
 
 def size(lang: str) -> int:
     """Return the number of articles of a language in the whole store."""
     with index.reading() as searcher:
         return searcher.doc_freq("lang", lang)
+
+
+def _field(term: str) -> str:
+    """English stems are in `text` already, so `terms` is kept for Chinese words, which `text` holds by character."""
+    return "terms" if has_han(term) else "text"
 
 
 def _best(searcher: Searcher, query: Query, limit: int) -> Ranking:

@@ -2,22 +2,21 @@
 
 import re
 
-from corpus.text.folding import HAN, fold
+from corpus.text.folding import HAN
 from corpus.text.words import Memo, latin_words, stem
 
 _GAP = "_"
 _NOT_HAN = re.compile(rf"([^{HAN}]+)")
 
 
-def tokens(text: str) -> str:
-    """Return the tokens of `text`, joined by spaces."""
-    folded = fold(text)
+def tokens(folded: str) -> str:
+    """Return the tokens of a folded text, with white space between them."""
     if folded.isascii():
         return _stems(folded)
     runs = _NOT_HAN.split(folded)
-    runs[0::2] = map(" ".join, runs[0::2])
+    runs[0::2] = "\n".join(runs[0::2]).replace("", " ").split("\n")
     runs[1::2] = map(_between_han.__getitem__, runs[1::2])
-    return " ".join(runs).strip(f" {_GAP}")
+    return "".join(runs).strip(f" {_GAP}")
 
 
 def _stems(folded: str) -> str:

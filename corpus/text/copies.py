@@ -10,6 +10,7 @@ from array import array
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import NamedTuple
 from zlib import crc32
 
 from xxhash import xxh3_64_intdigest
@@ -27,6 +28,7 @@ OPENING_TERMS = 20
 _BANDS, _ROWS = 8, 5
 # 一 is left out because it is mostly part of a word, not a number.
 _FIGURE = re.compile("[0-9〇○零二两三四五六七八九十百千万亿]+")
+_ONLY_DIGITS = {code: " " for code in range(128) if not chr(code).isdigit()}
 _FACTS = """
     two three four five six seven eight nine ten eleven twelve twenty thirty forty fifty hundred thousand million
     billion trillion mln monday tuesday wednesday thursday friday saturday sunday january february march april june july
@@ -35,8 +37,20 @@ _FACTS = """
 _FACT_TERMS = frozenset(map(stem, _FACTS.split()))
 
 
+class Sketch(NamedTuple):
+    figures: int
+    """A hash of the text's figures, which every copy has too."""
+    keys: list[int]
+    """Copies very likely share one of these. A text too short to judge has none."""
+
+    @classmethod
+    def unpack(cls, packed: bytes | memoryview) -> "Sketch":
+        figures, *keys = array("q", bytes(packed)) or [0]
+        return cls(figures, keys)
+
+
 def sketches(folded_texts: Sequence[str], joined_terms: Sequence[str]) -> list[bytes]:
-    """Return each article's packed keys. Copies very likely share one. An article too short to judge has none."""
+    """Return each text's `Sketch`, packed."""
     import numpy as np
 
     hashes = array("I")
@@ -45,7 +59,7 @@ def sketches(folded_texts: Sequence[str], joined_terms: Sequence[str]) -> list[b
         if terms.count(" ") + 1 >= FEWEST_TERMS and len(text[:FEWEST_BYTES].encode()) >= FEWEST_BYTES:
             judged.append(number)
             starts.append(len(hashes))
-            figures.append(xxh3_64_intdigest(" ".join(_FIGURE.findall(text)).encode()))
+            figures.append(xxh3_64_intdigest(" ".join(_figures(text)).encode()))
             hashes.extend(map(crc32, terms.encode().split()))
     packed = [b""] * len(joined_terms)
     if not judged:
@@ -56,10 +70,10 @@ def sketches(folded_texts: Sequence[str], joined_terms: Sequence[str]) -> list[b
     before[starts] = 0
     pairs = singles + before * np.uint32(0x9E3779B1)
     pairs ^= pairs >> 15
-    keys = np.tile(np.array(figures, np.uint64), (_BANDS, 1))
+    keys = np.tile(np.array(figures, np.uint64), (1 + _BANDS, 1))
     for row in range(_BANDS * _ROWS):
         odd = np.uint32(xxh3_64_intdigest(bytes([row])) >> 32 | 1)
-        band = keys[row // _ROWS]
+        band = keys[1 + row // _ROWS]
         band *= np.uint64(0x9E3779B97F4A7C15)
         band += np.minimum.reduceat(pairs * odd, starts)
     for number, own in zip(judged, keys.T.astype("<u8"), strict=True):
@@ -67,8 +81,8 @@ def sketches(folded_texts: Sequence[str], joined_terms: Sequence[str]) -> list[b
     return packed
 
 
-def keys_of(sketch: bytes | memoryview) -> list[int]:
-    return array("q", bytes(sketch)).tolist()
+def _figures(text: str) -> list[str]:
+    return text.translate(_ONLY_DIGITS).split() if text.isascii() else _FIGURE.findall(text)
 
 
 def are_copies(first_terms: str, second_terms: str) -> bool:

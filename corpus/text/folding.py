@@ -1,6 +1,7 @@
 """Fold width, case and script one character to one, so that offsets into a folded text hold for the original."""
 
 import unicodedata
+from collections.abc import Sequence
 from functools import cache
 
 HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
@@ -16,6 +17,23 @@ _QUOTES = {"‘": "'", "’": "'", "“": '"', "”": '"'}
 def fold(text: str) -> str:
     """Return `text` in lower case, half width and Simplified script, with the same length."""
     return text.lower() if text.isascii() else text.translate(folding_table())
+
+
+def fold_many(texts: Sequence[str]) -> list[str]:
+    """Return each text's `fold`, several times faster for Chinese, at the price of loading NumPy."""
+    import numpy as np
+
+    def codes(text: str) -> "np.ndarray":
+        return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
+
+    table = codes(folding_table())
+    folded = []
+    for text in texts:
+        if text.isascii() or (points := codes(text)).max() >= _TABLE_SIZE:
+            folded.append(fold(text))
+        else:
+            folded.append(table.take(points).tobytes().decode("utf-32-le", "surrogatepass"))
+    return folded
 
 
 @cache

@@ -1,5 +1,6 @@
 import gzip
 import json
+import os
 import random
 from contextlib import suppress
 
@@ -196,3 +197,11 @@ def test_a_folder_without_articles_and_a_wrong_option_make_no_batch(tmp_path, wr
 
 def test_the_real_gigaword_files_import_whole(data):
     assert counts(import_paths([data / "gigaword"])) == (4765, 0, 0)
+
+
+def test_names_and_values_that_a_database_cannot_hold_lose_no_article(write):
+    records = [{"text": "Kept.", "note\0": ["a\0b"]}, {"text": "Undatable.", "date": "x\0y"}]
+    path = write(os.fsdecode("新闻.jsonl".encode("gb18030")), records)
+    write(os.fsdecode("说明.pdf".encode("gb18030")), [])
+    assert counts(import_paths([path.parent])) == (1, 0, 1)
+    assert counts(import_paths([path])) == (0, 1, 1)

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpus.search.snippets import snippet
-from corpus.text.folding import fold
+from corpus.text.folding import fold, fold_many
 from corpus.text.marking import spans
 from corpus.text.words import terms, words
 
@@ -31,6 +31,7 @@ def test_spellings_of_one_word_fold_alike(one, other):
 def test_folding_keeps_offsets_and_settles_at_once(text):
     assert len(fold(text)) == len(text)
     assert fold(fold(text)) == fold(text)
+    assert fold_many([text]) == [fold(text)]
 
 
 def test_terms_are_stems_and_words_without_stop_words():
