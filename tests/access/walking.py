@@ -1,0 +1,100 @@
+"""Visit every route of the URL configuration, leaving the database as it was."""
+
+import re
+from contextlib import contextmanager
+from typing import NamedTuple
+from unittest import mock
+
+from django.db import connection, transaction
+from django.http import QueryDict
+from django.test import Client
+from django.urls import get_resolver
+
+from tests.support.cast import signed_in
+
+PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>")
+
+
+class Route(NamedTuple):
+    method: str
+    pattern: str
+
+    def __str__(self):
+        return f"{self.method} /{self.pattern}"
+
+    @property
+    def parameters(self):
+        return PARAMETER.findall(self.pattern)
+
+    def address(self, values):
+        assert set(self.parameters) <= set(values), f"Give {self}'s parameters values in tests/access/world.py"
+        return "/" + PARAMETER.sub(lambda found: str(values[found[1]]), self.pattern)
+
+
+class Reply(NamedTuple):
+    status: int
+    headers: dict
+    body: str
+    wrote: bool
+
+
+def routes(patterns=None, prefix=""):
+    for entry in get_resolver().url_patterns if patterns is None else patterns:
+        if hasattr(entry, "url_patterns"):
+            yield from routes(entry.url_patterns, prefix + str(entry.pattern))
+            continue
+        view = getattr(entry.callback, "cls", None)
+        methods = (
+            [m for m in ("get", "post", "put", "patch", "delete") if hasattr(view, m)] if view else ["get", "post"]
+        )
+        yield from (Route(method.upper(), prefix + str(entry.pattern)) for method in methods)
+
+
+@contextmanager
+def undone():
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
+
+
+class Visitor:
+    def __init__(self, user):
+        self.client = signed_in(user) if user else Client()
+        self.client.raise_request_exception = False
+        self.session = {name: cookie.value for name, cookie in self.client.cookies.items()}
+
+    def visit(self, route, values, query=None, body=None):
+        self.client.cookies.clear()
+        self.client.cookies.load(self.session)
+        options = {"query_params": query}
+        if route.method != "GET":
+            options |= {"data": body or {}} | (
+                {"content_type": "application/json"} if route.pattern.startswith("api/") else {}
+            )
+        statements = []
+
+        def listen(execute, sql, *rest):
+            statements.append(sql)
+            return execute(sql, *rest)
+
+        same_token = mock.patch("django.middleware.csrf._get_new_csrf_string", lambda: "a" * 32)
+        with undone(), connection.execute_wrapper(listen), same_token:
+            response = getattr(self.client, route.method.lower())(route.address(values), **options)
+            content = response.getvalue().decode(errors="replace")
+        wrote = any(sql.startswith(("INSERT", "UPDATE", "DELETE")) for sql in statements)
+        return Reply(response.status_code, dict(response.headers), content, wrote)
+
+
+@contextmanager
+def query_names():
+    """Yield a set that gathers every query parameter that a view looks for, so that no filter need be listed."""
+    names = set()
+
+    def spy(method):
+        original = getattr(QueryDict, method)
+        return mock.patch.object(
+            QueryDict, method, lambda self, name, *a, **k: names.add(name) or original(self, name, *a, **k)
+        )
+
+    with spy("__getitem__"), spy("__contains__"), spy("getlist"):
+        yield names
