@@ -21,8 +21,8 @@ EVERYONE = SIGNED_IN | {"signed out"}
 
 # The first line that matches says who may use a route.
 TABLE = [
-    (r"/(api/)?(healthz|language/|sign-in/|sign-out/|join/.*|schema/|docs/)", EVERYONE),
-    (r"/(api/)?(|me/|password/|tokens/|glosses/|jobs/|my/labels/|my/assignments/)", SIGNED_IN),
+    (r"/(api/)?(healthz|language/|sign-in/|join/.*|schema/|docs/)", EVERYONE),
+    (r"/(api/)?(|me/|sign-out/|password/|tokens/|glosses/|jobs/|my/labels/|my/assignments/)", SIGNED_IN),
     (r"GET /api/projects/", SIGNED_IN),
     (r".*<int:token_id>.*", {"annotator"}),
     (r"/(api/my/assignments|workbench)/<int:assignment_id>/.*", {"annotator"}),
@@ -55,7 +55,9 @@ def people(cast, project, first_round):
     members.add(project, extra["admin who annotates"], Role.ANNOTATOR)
     members.remove(members.add(project, extra["former supervisor"], Role.SUPERVISOR), by=cast.admin)
     members.remove(members.add(project, extra["former annotator"], Role.ANNOTATOR), by=cast.admin)
-    projects.create("Elsewhere", supervisor=extra["supervisor elsewhere"], batches=[Batch.objects.create(name="Other articles")])
+    projects.create(
+        "Elsewhere", supervisor=extra["supervisor elsewhere"], batches=[Batch.objects.create(name="Other articles")]
+    )
     core = {"admin": cast.admin, "supervisor": cast.supervisor, "annotator": cast.first, "partner": cast.second}
     return core | extra | {"outsider": cast.outsider, "signed out": None}
 
@@ -82,7 +84,7 @@ def test_every_route_admits_those_that_it_should(people, values, role):
             sound = (is_shut_out(reply) if role == "signed out" else reply.status == 404) and not reply.wrote
         if not sound:
             faults.append(f"{route}: {reply.status}")
-    assert faults == []
+    assert not faults, "\n".join(faults)
 
 
 @pytest.mark.parametrize("role", ["partner", "supervisor elsewhere"])
@@ -96,7 +98,7 @@ def test_hidden_answers_as_missing_does(people, values, role):
             )
             if hidden != absent:
                 faults.append(str(route))
-    assert faults == []
+    assert not faults, "\n".join(faults)
 
 
 def test_ones_own_project_opens_nothing_of_another(people, values):

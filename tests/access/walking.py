@@ -1,10 +1,11 @@
-"""Visit every route of the URL configuration, leaving the database as it was."""
+"""Visit every route of the URL configuration, leaving the site as it was."""
 
 import re
 from contextlib import contextmanager
 from typing import NamedTuple
 from unittest import mock
 
+from django.conf import settings
 from django.db import connection, transaction
 from django.http import QueryDict
 from django.test import Client
@@ -57,6 +58,16 @@ def undone():
         transaction.set_rollback(True)
 
 
+@contextmanager
+def files_put_back():
+    files = {file: file.read_bytes() for file in settings.CLTC_HOME.rglob("*") if file.is_file()}
+    yield
+    for file, content in files.items():
+        if not file.exists():
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(content)
+
+
 class Visitor:
     def __init__(self, user):
         self.client = signed_in(user) if user else Client()
@@ -78,7 +89,7 @@ class Visitor:
             return execute(sql, *rest)
 
         same_token = mock.patch("django.middleware.csrf._get_new_csrf_string", lambda: "a" * 32)
-        with undone(), connection.execute_wrapper(listen), same_token:
+        with undone(), files_put_back(), connection.execute_wrapper(listen), same_token:
             response = getattr(self.client, route.method.lower())(route.address(values), **options)
             content = response.getvalue().decode(errors="replace")
         wrote = any(sql.startswith(("INSERT", "UPDATE", "DELETE")) for sql in statements)

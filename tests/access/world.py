@@ -5,6 +5,7 @@ from uuid import uuid4
 from annotation.models import Role
 from annotation.services import accounts, invitations
 from jobs.models import Job
+from linking import services as linking
 from tests.support.cast import assignment_of, candidates_of, member
 
 
@@ -12,7 +13,8 @@ def values_for(cast, round, holder):
     """Return a value for every URL parameter, by its name. `holder` has the assignment and the token."""
     project = round.topic.project
     invitation, secret = invitations.invite(project, Role.ANNOTATOR, by=cast.supervisor)
-    job = Job.objects.create(kind="relink", queue="long", project_id=project.pk)
+    job = Job.objects.create(kind=linking.RELINK_JOB, queue="long", project_id=project.pk)
+    linking.shelf().install("wiki", lambda folder: {})
     article = candidates_of(round)[0].article
     return {
         "project_id": project.pk,
