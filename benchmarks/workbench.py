@@ -50,7 +50,8 @@ print(json.dumps([project.pk, [seat.pk for seat in seats]]))
 
 # From the key's own time stamp until the frame that shows another article's text has been drawn.
 PROBE = """() => {
-  const shown = () => document.querySelector(".active .wb-text p:not(.wb-absent)") && document.querySelector(".active .wb-facts").textContent;
+  const find = (part) => document.querySelector(`.active ${part}`);
+  const shown = () => find(".wb-text p:not(.wb-absent)") && find(".wb-facts").textContent;
   window.delays = [];
   addEventListener("keydown", ({ timeStamp }) => {
     const before = shown();
@@ -93,7 +94,14 @@ def over_http(url: str, project: int, seats: list[int]) -> dict[str, object]:
     def save(session: requests.Session, address: str, candidate: int) -> requests.Response:
         return session.post(address, json={"writes": [{"id": str(uuid.uuid4()), "candidate": candidate, "value": "Y"}]})
 
-    figures: dict[str, object] = {"open_round": timed(lambda seat: annotator.get(f"{url}/workbench/{seat}/"), seats)}
+    def open_page(seat: int) -> requests.Response:
+        return annotator.get(f"{url}/workbench/{seat}/")
+
+    # A process builds its table for folding text when it first needs it.
+    figures: dict[str, object] = {
+        "open_first_round_after_start_ms": round(open_page(seats[0]).elapsed.total_seconds() * 1000)
+    }
+    figures["open_round"] = timed(open_page, seats[1:])
     own = f"{url}/api/my/assignments/{seats[0]}"
     unlabelled = [row["id"] for row in annotator.get(f"{own}/candidates/").json()["candidates"][-300:]]
     figures["save_label"] = timed(lambda pk: save(annotator, f"{url}/api/my/labels/", pk), unlabelled, '"saved"')

@@ -12,7 +12,8 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotation.models import Value
-from annotation.services.labelling import LONGEST_NOTE, Answer, Write
+from annotation.services.labelling import Answer
+from annotation.services.writes import LONGEST_NOTE, Write
 from annotation.workbench import page
 
 LARGEST_ID = 2**63 - 1

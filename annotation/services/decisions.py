@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.utils import timezone
 
 from annotation.models import Candidate, Decision, Event, Project, Round
 from annotation.services import finals
-from annotation.services.labelling import OVERTAKEN, UNKNOWN, Write, event_for, first_answers
+from annotation.services.writes import OVERTAKEN, UNKNOWN, Outcome, Write, first_answers, record
 from jobs.errors import UserError
 
 VALUES = ("Y", "N", "I")
@@ -46,12 +47,12 @@ def _apply(round: Round, writes: Sequence[Write], by: User) -> list[str]:
     versions = dict(Decision.unblinded.filter(candidate__in=list(candidates)).values_list("candidate", "version"))
     labels = finals.labels_by_candidate(round, list(candidates))
 
-    events, decisions = [], {}
+    outcomes, decisions = [], {}
     for write in writes:
         if write.id in refusals:
             continue
         refusal = refusals[write.id] = _refusal(write, candidates[write.candidate], versions.get(write.candidate))
-        events.append(event := event_for(write, refusal, kind=Event.Kind.DECISION, actor=by, round=round))
+        outcomes.append(Outcome(write, refusal, timezone.now()))
         if not refusal:
             versions[write.candidate] = write.id
             decisions[write.candidate] = Decision(
@@ -61,9 +62,9 @@ def _apply(round: Round, writes: Sequence[Write], by: User) -> list[str]:
                 by=by,
                 version=write.id,
                 basis=finals.basis(labels[write.candidate]),
-                saved_at=event.at,
+                saved_at=outcomes[-1].at,
             )
-    Event.unblinded.bulk_create(events)
+    record(outcomes, Event.Kind.DECISION.value, by.pk, round.pk, None)
     if decisions:
         fields = ["value", "reason", "by", "version", "basis", "stale", "saved_at"]
         Decision.unblinded.bulk_create(

@@ -6,28 +6,32 @@ from typing import Any, NamedTuple, TypedDict
 from uuid import UUID
 
 from django.contrib.auth.models import User
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from annotation import access
 from annotation.models import Assignment, Candidate, Event, Label
 from annotation.services import assignments
+from annotation.services.writes import (
+    OVERTAKEN,
+    UNKNOWN,
+    Outcome,
+    Write,
+    content,
+    first_answers,
+    gaps,
+    insert,
+    record,
+    select,
+)
 from jobs.errors import Conflict, UserError
 
-LONGEST_NOTE = 1000
-OVERTAKEN = "overtaken"
-UNKNOWN = "unknown"
-
-
-class Write(NamedTuple):
-    id: UUID
-    candidate: int
-    value: str
-    note: str = ""
-    replaces: UUID | None = None
-    """The version that the writer saw. A version is the id of the last write that applied."""
-    seen: str | None = None
-    """For a decision, the labels that the supervisor saw, as in `Candidate.votes`."""
+SAVE = """
+    INSERT INTO annotation_label (assignment_id, candidate_id, value, note, version, saved_at)
+    VALUES (%s, %s, %s, %s, %s, %s)
+    ON CONFLICT (assignment_id, candidate_id) DO UPDATE
+    SET value = excluded.value, note = excluded.note, version = excluded.version, saved_at = excluded.saved_at
+"""
 
 
 class State(TypedDict):
@@ -81,62 +85,34 @@ def submit(assignment: Assignment, suggestion: dict[str, Any], *, leave_unread: 
     assignments.submit(assignment, suggestion)
 
 
-def first_answers(user_id: int, writes: Sequence[Write]) -> dict[UUID | None, str]:
-    """Return, by id, the refusal or "" that each of these writes got if it has been here before."""
-    earlier = Event.unblinded.filter(actor=user_id, write_id__in=[write.id for write in writes])
-    return dict(earlier.values_list("write_id", "refusal"))
-
-
-def event_for(write: Write, refusal: str, **fields: Any) -> Event:
-    return Event(
-        write_id=write.id,
-        candidate_id=write.candidate,
-        value=write.value,
-        note=write.note,
-        replaces=write.replaces,
-        refusal=refusal,
-        at=timezone.now(),
-        **fields,
-    )
-
-
 @transaction.atomic
 def _apply(user_id: int, assignment_id: int, round_id: int, writes: Sequence[Write]) -> list[Answer]:
-    locked = Assignment.objects.select_for_update(no_key=True).values_list("state", flat=True)
-    closed = "" if (state := locked.get(pk=assignment_id)) == Assignment.State.OPEN else state
+    # Submitting takes this lock too. SQLite needs none: a transaction there has the whole database.
+    lock = "FOR NO KEY UPDATE" if connection.features.has_select_for_no_key_update else ""
+    [(state,)] = select(f"SELECT state FROM annotation_assignment WHERE id = %s {lock}", assignment_id)
+    closed = "" if state == Assignment.State.OPEN else state
     refusals = first_answers(user_id, writes)
-    stored = Label.unblinded.filter(assignment=assignment_id, candidate__in={write.candidate for write in writes})
-    states = {write.candidate: State(candidate=write.candidate, value="", note="", version=None) for write in writes}
-    states |= {found["candidate"]: found for found in stored.values(*State.__annotations__)}
+    states = _stored(assignment_id, [write.candidate for write in writes])
 
-    events, labels = [], {}
+    outcomes = []
     for write in writes:
-        if write.id in refusals:
-            continue
-        refusal = refusals[write.id] = closed or (
-            "" if write.replaces == states[write.candidate]["version"] else OVERTAKEN
-        )
-        event = event_for(
-            write, refusal, kind=Event.Kind.LABEL, actor_id=user_id, round_id=round_id, assignment_id=assignment_id
-        )
-        events.append(event)
-        if not refusal:
-            states[write.candidate] = State(
-                candidate=write.candidate, value=write.value, note=write.note, version=write.id
-            )
-            labels[write.candidate] = Label(
-                assignment_id=assignment_id,
-                candidate_id=write.candidate,
-                value=write.value,
-                note=write.note,
-                version=write.id,
-                saved_at=event.at,
-            )
-    Event.unblinded.bulk_create(events)
-    Label.unblinded.bulk_create(
-        labels.values(),
-        update_conflicts=True,
-        unique_fields=["assignment", "candidate"],
-        update_fields=["value", "note", "version", "saved_at"],
-    )
+        if write.id not in refusals:
+            overtaken = write.replaces != states[write.candidate]["version"]
+            refusals[write.id] = closed or (OVERTAKEN if overtaken else "")
+            outcomes.append(Outcome(write, refusals[write.id], timezone.now()))
+            if not refusals[write.id]:
+                states[write.candidate].update({"value": write.value, "note": write.note, "version": write.id})
+    record(outcomes, Event.Kind.LABEL.value, user_id, round_id, assignment_id)
+    insert(SAVE, [(assignment_id, *content(write, at)) for write, refusal, at in outcomes if not refusal])
     return [Answer(refusals[write.id], states[write.candidate]) for write in writes]
+
+
+def _stored(assignment_id: int, candidates: Sequence[int]) -> dict[int, State]:
+    states = {pk: State(candidate=pk, value="", note="", version=None) for pk in candidates}
+    wanted = f"assignment_id = %s AND candidate_id IN ({gaps(candidates)})"
+    found = select(
+        f"SELECT candidate_id, value, note, version FROM annotation_label WHERE {wanted}", assignment_id, *candidates
+    )
+    for pk, value, note, version in found:
+        states[pk] = State(candidate=pk, value=value, note=note, version=UUID(str(version)))
+    return states

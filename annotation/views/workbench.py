@@ -61,6 +61,7 @@ def _asks_for_name(round: Round) -> bool:
 def _topic_list(request: HttpRequest, project: Project) -> dict[str, Any]:
     own = access.own_assignments(request.user).filter(member__project=project)
     own = own.select_related("round__topic").order_by("round__topic__number", "round__number")
+    own = own.only("state", "round__number", "round__size", "round__topic")
     waiting = list(progress.with_read_counts(request.user, own.filter(state=Assignment.State.OPEN)))
     submitted = list(own.filter(state=Assignment.State.SUBMITTED))
     refusals = progress.refusals(request.user, waiting + submitted)

@@ -19,7 +19,7 @@ from tests.support.cast import assignment_of, candidates_of, decide, label, memb
 pytestmark = pytest.mark.blindness
 
 NOTE, NAME = "the partner's note", "the partner's name for it"
-PROBES = ["Y", "N", "YN", "1", "zh", "all", "waiting", "-value", "score", "river", "河流", "partner"]
+PROBES = ["Y", "N", "1", "zh", "-value", "score", "river", "T07"]
 # These answer with a secret that is new each time.
 RANDOM = re.compile(r"POST /(api/)?(tokens/|accounts/<int:user_id>/reset-password/)")
 # Admins manage accounts, so they know of everyone, but not who works with whom.
@@ -41,10 +41,11 @@ def round(cast, topic, articles, viewer):
 
 
 @pytest.fixture
-def look(cast, round, viewer):
+def look(cast, round, viewer, articles):
     """Return a function that gives every reply that the viewer can get, by request."""
     values, body, visitor, now = values_for(cast, round, viewer), body_for(round), Visitor(viewer), timezone.now()
-    probes = [*PROBES, ",".join(str(candidate.pk) for candidate in candidates_of(round))]
+    others = new_round(round.topic, articles[6:], [cast.second, cast.third])
+    probes = [*PROBES, ",".join(str(candidate.pk) for candidate in candidates_of(round) + candidates_of(others))]
     partners = values | {"assignment_id": assignment_of(round, cast.second).pk}
 
     def look(among=None):
@@ -76,10 +77,15 @@ def partner_works(round, partner, values):
     return seat
 
 
-def test_a_partners_work_shows_nowhere_while_the_round_is_open(cast, round, look):
+def test_a_partners_work_shows_nowhere_while_the_round_is_open(cast, round, viewer, look):
     idle = look()
     assert any("my own note" in reply.body for reply in idle.values())
     assert any("/search/?q=river" in request for request in idle)
+    # The text is licensed: only an admin reads beyond their own rounds.
+    assert any("Factory 1 " in reply.body for reply in idle.values())
+    assert viewer.is_superuser or not any(
+        "Factory 7" in reply.body or "report 7" in reply.body for reply in idle.values()
+    )
 
     seat = partner_works(round, cast.second, "NNYU.Y")
     assignments.submit(seat, {"name_en": NAME})

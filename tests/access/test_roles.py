@@ -23,7 +23,7 @@ EVERYONE = SIGNED_IN | {"signed out"}
 TABLE = [
     (r"/(api/)?(healthz|language/|sign-in/|join/.*|schema/|docs/)", EVERYONE),
     (r"/(api/)?(|me/|sign-out/|password/|tokens/|glosses/|jobs/|my/labels/|my/assignments/)", SIGNED_IN),
-    (r"GET /api/projects/", SIGNED_IN),
+    (r"GET /api/(projects|articles)/", SIGNED_IN),
     (r".*<int:token_id>.*", {"annotator"}),
     (r"/(api/my/assignments|workbench)/<int:assignment_id>/.*", {"annotator"}),
     (r"/projects/<int:project_id>/workbench/", ANNOTATORS),

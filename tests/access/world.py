@@ -6,6 +6,8 @@ from annotation.models import Role
 from annotation.services import accounts, invitations
 from jobs.models import Job
 from linking import services as linking
+from releases.contents import Options
+from releases.services import archives
 from tests.support.cast import assignment_of, candidates_of, member
 
 
@@ -15,6 +17,9 @@ def values_for(cast, round, holder):
     invitation, secret = invitations.invite(project, Role.ANNOTATOR, by=cast.supervisor)
     job = Job.objects.create(kind=linking.RELINK_JOB, queue="long", project_id=project.pk)
     linking.shelf().install("wiki", lambda folder: {})
+    release = archives.start(project, Options(), by=cast.supervisor)
+    survey = project.surveys.create(job_id=job.pk, seed=0, encoder=False, stories=6, sampled=6)
+    proposal = survey.proposals.create(project=project, code="abc123", size=6)
     article = candidates_of(round)[0].article
     return {
         "project_id": project.pk,
@@ -30,6 +35,8 @@ def values_for(cast, round, holder):
         "article_id": article.pk,
         "batch_id": article.batch_id,
         "name": "wiki",
+        "release_id": release.pk,
+        "code": proposal.code,
     }
 
 
