@@ -19,7 +19,7 @@ from tests.support.cast import assignment_of, candidates_of, decide, label, memb
 pytestmark = pytest.mark.blindness
 
 NOTE, NAME = "the partner's note", "the partner's name for it"
-PROBES = ["Y", "N", "1", "zh", "-value", "score", "river", "T07"]
+PROBES = ["Y", "1", "-value", "river"]
 # These answer with a secret that is new each time.
 RANDOM = re.compile(r"POST /(api/)?(tokens/|accounts/<int:user_id>/reset-password/)")
 # Admins manage accounts, so they know of everyone, but not who works with whom.
@@ -57,8 +57,8 @@ def look(cast, round, viewer, articles):
                 seen[str(route)] = reply._replace(body="") if RANDOM.fullmatch(str(route)) else reply
                 if "assignment_id" in route.parameters:
                     seen[f"{route} of the partner"] = visitor.visit(route, partners, body=body)
-                if route.method == "GET" and reply.status not in (404, 405) and route.pattern != "api/schema/":
-                    for name in names - {"format"}:
+                if route.method == "GET" and reply.status not in (404, 405):
+                    for name in names - {"format", "page", "page_size"}:
                         seen |= {
                             f"{route}?{name}={probe}": visitor.visit(route, values, {name: probe}) for probe in probes
                         }

@@ -12,6 +12,8 @@ from tests.access.walking import Visitor, routes
 from tests.access.world import values_for
 from tests.support.cast import label, member
 
+pytestmark = pytest.mark.once
+
 ADMINS = {"admin", "admin who annotates"}
 SUPERVISORS = {"admin", "supervisor"}
 ANNOTATORS = {"annotator", "partner", "admin who annotates"}

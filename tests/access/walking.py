@@ -59,8 +59,9 @@ def undone():
 
 
 @contextmanager
-def files_put_back():
-    files = {file: file.read_bytes() for file in settings.CLTC_HOME.rglob("*") if file.is_file()}
+def files_put_back(route):
+    at_risk = [] if route.method == "GET" or not route.parameters else settings.CLTC_HOME.rglob("*")
+    files = {file: file.read_bytes() for file in at_risk if file.is_file()}
     yield
     for file, content in files.items():
         if not file.exists():
@@ -89,11 +90,13 @@ class Visitor:
             return execute(sql, *rest)
 
         same_token = mock.patch("django.middleware.csrf._get_new_csrf_string", lambda: "a" * 32)
-        with undone(), files_put_back(), connection.execute_wrapper(listen), same_token:
+        with undone(), files_put_back(route), connection.execute_wrapper(listen), same_token:
             response = getattr(self.client, route.method.lower())(route.address(values), **options)
             content = response.getvalue().decode(errors="replace")
         wrote = any(sql.startswith(("INSERT", "UPDATE", "DELETE")) for sql in statements)
-        return Reply(response.status_code, dict(response.headers), content, wrote)
+        return Reply(
+            response.status_code, {name: value for name, value in response.items() if name != "Expires"}, content, wrote
+        )
 
 
 @contextmanager

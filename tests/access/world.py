@@ -2,22 +2,27 @@
 
 from uuid import uuid4
 
+from django.conf import settings
+
 from annotation.models import Role
 from annotation.services import accounts, invitations
 from jobs.models import Job
 from linking import services as linking
-from releases.contents import Options
-from releases.services import archives
 from tests.support.cast import assignment_of, candidates_of, member
+
+NAME = "sample"
+"""Of a link index, and of an evaluation's file."""
 
 
 def values_for(cast, round, holder):
     """Return a value for every URL parameter, by its name. `holder` has the assignment and the token."""
     project = round.topic.project
     invitation, secret = invitations.invite(project, Role.ANNOTATOR, by=cast.supervisor)
-    job = Job.objects.create(kind=linking.RELINK_JOB, queue="long", project_id=project.pk)
-    linking.shelf().install("wiki", lambda folder: {})
-    release = archives.start(project, Options(), by=cast.supervisor)
+    job = _finished_evaluation(project)
+    linking.shelf().install(
+        NAME, lambda folder: {"built": "", "pages": {}, "title_pairs": {}, "links": 0, "mentions": 0}
+    )
+    release = project.releases.create(number=1, options={})
     survey = project.surveys.create(job_id=job.pk, seed=0, encoder=False, stories=6, sampled=6)
     proposal = survey.proposals.create(project=project, code="abc123", size=6)
     article = candidates_of(round)[0].article
@@ -34,10 +39,18 @@ def values_for(cast, round, holder):
         "job_id": job.pk,
         "article_id": article.pk,
         "batch_id": article.batch_id,
-        "name": "wiki",
+        "name": NAME,
         "release_id": release.pk,
         "code": proposal.code,
     }
+
+
+def _finished_evaluation(project):
+    folder = settings.CLTC_HOME / "evaluations" / "token"
+    folder.mkdir(parents=True)
+    (folder / NAME).write_text("scores")
+    outcome = {"state": "done", "args": {"token": folder.name}, "result": {"results": []}}
+    return Job.objects.create(kind="evaluate", project_id=project.pk, **outcome)
 
 
 def body_for(round):
