@@ -58,7 +58,8 @@ def fill(scale: float = 1.0) -> "Project":
                 users[0].pk,
                 chance,
             )
-    connection.cursor().execute("ANALYZE")
+    if connection.vendor == "postgresql":  # It would gather statistics by itself, given time. SQLite never does.
+        connection.cursor().execute("ANALYZE")
     return project
 
 

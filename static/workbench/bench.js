@@ -181,6 +181,7 @@ export class Bench {
       },
       next: () => this.go(this.#nextWaiting()),
       scroll: (direction) => this.pane.reader.scroll(Number(direction)),
+      mark: () => this.pane.reader.nextMark(),
       cancel: () => this.go(this.pane.list.current),
       open: (dialog) => find(`#${dialog}`).showModal(),
       focus: () => this.focus(),

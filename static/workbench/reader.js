@@ -2,7 +2,7 @@
 
 import { composing } from "./keys.js";
 import { line, paragraphs } from "./marks.js";
-import { find, make, say, showLabel } from "./page.js";
+import { find, findAll, make, say, showLabel } from "./page.js";
 
 export const languageTag = (lang) => (lang === "zh" ? "zh-Hans" : lang);
 
@@ -47,6 +47,14 @@ export class Reader {
     this.article.scrollBy({ top: direction * 0.85 * this.article.clientHeight });
   }
 
+  /** Scroll to the next mark that is out of view, or else back to the first. */
+  nextMark() {
+    const { top, bottom, height } = this.article.getBoundingClientRect();
+    const marks = findAll(".wb-text mark", this.article).map((mark) => mark.getBoundingClientRect());
+    const next = marks.find((mark) => mark.bottom > bottom + 1) ?? marks[0];
+    if (next) this.article.scrollBy({ top: next.top - top - height / 4 });
+  }
+
   editNote() {
     this.pane.classList.add("noting");
     this.note.focus();
@@ -75,7 +83,8 @@ export class Reader {
     });
     title.replaceChildren(...(text ? line(text.title, marks("title")) : [row.title]));
     title.hidden = !title.textContent;
-    facts.replaceChildren(...[row.date, text?.source, text?.uid, copiesOf(row)].filter(Boolean).map((fact) => make("span", {}, fact)));
+    const keywords = text && say("keywords", { count: text.marks.title.length + text.marks.text.length });
+    facts.replaceChildren(...[row.date, text?.source, text?.uid, copiesOf(row), keywords].filter(Boolean).map((fact) => make("span", {}, fact)));
     if (text) return body.replaceChildren(...paragraphs(text.text, marks("text")).map((nodes) => make("p", {}, ...nodes)));
     const why = text === null ? "text-gone" : failing ? "text-offline" : "text-loading";
     body.replaceChildren(make("p", { className: "wb-absent", lang: document.documentElement.lang }, say(why)));
