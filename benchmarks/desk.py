@@ -4,7 +4,7 @@ python -m benchmarks.desk [--scale 0.1] [--database-url URL]
 
 The store is that of `benchmarks.labelled`, kept in the benchmark folder. Times are the server's, from request to
 rendered reply. Each page is timed with every round submitted, and again with every round open, when the dashboard must
-count all the labels.
+count all the labels. The lists are also timed with 1,000 more topics.
 """
 
 import argparse
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
     from annotation.models import Project
 
-REPEATS = 7
+REPEATS = 5
 
 
 def timed(request: Callable[[], Any], repeats: int = REPEATS) -> dict[str, float]:
@@ -69,6 +69,15 @@ def main(scale: float) -> None:
         Round.objects.update(seats=4)
         assign = partial(client.post, f"/api/projects/{project.pk}/assign/")
         figures["assign two more to every round"] = timed(assign, repeats=1)
+        transaction.set_rollback(True)
+    with transaction.atomic():
+        articles = list(project.selection.articles().values_list("pk", "lang")[:10])
+        for _ in range(round(1000 * scale)):
+            labelled.add_round(project, articles)
+        root = f"/projects/{project.pk}/"
+        figures["1,000 more tiny topics"] = {
+            path: timed(partial(client.get, path)) for path in (root, f"{root}topics/", f"{root}assign/")
+        }
         transaction.set_rollback(True)
     record("desk", figures)
 
