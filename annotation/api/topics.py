@@ -48,7 +48,7 @@ class NewTopicSerializer(NamingSerializer):
     scope = serializers.CharField(max_length=topics.LONGEST_SCOPE)
 
 
-class YieldSerializer(serializers.Serializer):
+class RelatedArticlesSerializer(serializers.Serializer):
     """One language's articles whose final label is Y."""
 
     from_clusters = serializers.IntegerField()
@@ -61,8 +61,8 @@ class YieldSerializer(serializers.Serializer):
 class TopicProgressSerializer(serializers.Serializer):
     topic = TopicSerializer()
     stage = serializers.ChoiceField(Stage.choices)
-    zh = YieldSerializer()
-    en = YieldSerializer()
+    zh = RelatedArticlesSerializer()
+    en = RelatedArticlesSerializer()
     rounds = serializers.IntegerField()
     free_seats = serializers.IntegerField()
     waiting = serializers.IntegerField(help_text="Candidates that wait for a decision.")
