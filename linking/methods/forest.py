@@ -29,12 +29,13 @@ class Forest:
     bias: Array
 
     @classmethod
-    def fit(cls, columns: Array, labels: Array, weights: Array, trees: int = 200) -> "Forest":
+    def fit(cls, columns: Array, labels: Array, weights: Array, trees: int) -> "Forest":
         from sklearn.ensemble import HistGradientBoostingClassifier
 
         edges = np.quantile(columns, np.arange(1, BINS) / BINS, axis=1, method="lower").T.copy()
         model = HistGradientBoostingClassifier(
             max_iter=trees,
+            learning_rate=0.13,
             max_leaf_nodes=LEAVES,
             min_samples_leaf=40,
             l2_regularization=5,

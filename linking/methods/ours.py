@@ -83,7 +83,7 @@ def fit(lessons: Sequence[Lesson]) -> Forest | None:
     kept = np.random.default_rng(0).random(len(linked)) < chance * min(1, MOST_ROWS / chance.sum())
     masks = np.split(kept, np.cumsum([len(lesson.linked) for lesson in lessons])[:-1])
     columns = np.concatenate([lesson.columns[:, mask] for lesson, mask in zip(lessons, masks, strict=True)], axis=1)
-    trees = int(np.clip(linked.sum() // 40, 50, 200))
+    trees = int(np.clip(linked.sum() // 40, 48, 128))
     return Forest.fit(columns, linked[kept], 1 / chance[kept], trees)
 
 
