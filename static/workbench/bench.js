@@ -189,8 +189,8 @@ export class Bench {
   }
 
   #nextWaiting() {
-    const others = this.panes.filter((pane) => pane !== this.pane).flatMap(({ list }) => [list.current, ...list.onward]);
-    return [...this.pane.list.onward, ...others].find((row) => row && this.waits(row));
+    const others = this.panes.filter((pane) => pane !== this.pane).flatMap(({ list }) => list.shown);
+    return [...this.pane.list.onward, ...others].find((row) => this.waits(row));
   }
 
   #label(value) {

@@ -11,6 +11,7 @@ export class List {
   current;
   anchor;
   #nodes = new Map();
+  #moved = true;
 
   /** `draw(row)` gives a row's contents; `pick(row, event)` hears a click or a tap. */
   constructor(box, rows, draw, pick) {
@@ -24,6 +25,7 @@ export class List {
     });
     new ResizeObserver(() => {
       this.height = box.clientHeight;
+      this.#moved = true;
       this.show();
     }).observe(box);
     this.height = box.clientHeight;
@@ -50,6 +52,7 @@ export class List {
     this.shown = this.rows.filter(passes);
     this.anchor = undefined;
     if (this.index < 0) this.current = this.shown[0];
+    this.#moved = true;
     this.redraw();
   }
 
@@ -61,6 +64,7 @@ export class List {
     }
     this.anchor = extend ? (this.anchor ?? this.current) : undefined;
     this.current = row;
+    this.#moved = true;
   }
 
   neighbour(distance) {
@@ -75,13 +79,14 @@ export class List {
     }
   }
 
-  /** Scroll the cursor into view, with a little of what comes next. */
+  /** After a move, scroll the cursor into view with a little of what comes next. A mere save scrolls nothing. */
   show() {
     const { box, rowHeight, height } = this;
     this.sheet.style.height = `${this.shown.length * rowHeight}px`;
     const margin = Math.min(ROWS_AHEAD * rowHeight, (height - rowHeight) / 2);
     const top = this.index * rowHeight;
-    box.scrollTop = Math.min(Math.max(box.scrollTop, top + rowHeight + margin - height), top - margin);
+    if (this.#moved) box.scrollTop = Math.min(Math.max(box.scrollTop, top + rowHeight + margin - height), top - margin);
+    this.#moved = false;
     this.#paint();
   }
 

@@ -43,7 +43,7 @@ export function offerSubmit(bench) {
     if (data.rows.some((row) => bench.ledger.refusals.has(row.id))) return tell(say("submit-refusals"));
     try {
       await post(data.urls.submit, submission());
-      location.assign(data.urls.after);
+      location.assign(`${data.urls.after}#submitted`);
     } catch (trouble) {
       tell(trouble.message || say(trouble.kind === "offline" ? "submit-offline" : "submit-signed-out"));
       await bench.refresh();

@@ -170,3 +170,7 @@ bench.start(
   () => bench.whereLeftOff(),
 );
 find(".wb-topics [aria-current]").scrollIntoView({ block: "nearest" });
+if (location.hash === "#submitted") {
+  announce(say("submitted"));
+  history.replaceState(null, "", location.pathname);
+}
