@@ -17,8 +17,9 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from benchmarks import inputs, labelled
+from benchmarks import labelled
 from benchmarks.support import FOLDER, record
+from corpus.formats import Record, read_articles
 from tests.support.site import CLTC, Site
 
 SMALL = 1000
@@ -53,12 +54,16 @@ def measure(site: Site, scale: float, scratch: Path) -> dict[str, object]:
         shutil.rmtree(scratch / "release", ignore_errors=True)
         return timed(site, *CLTC, "export", project, scratch / "release", *options)
 
-    site.run("import", inputs.gigaword(SMALL, seed=2))
-    ids = [article.id for article in inputs.articles(SMALL, seed=2)]
+    def articles(count: int, seed: int) -> str:
+        """Made in another process, since a child's peak memory starts at its parent's."""
+        return site.python(f"from benchmarks import inputs; print(inputs.gigaword({count}, seed={seed}))").strip()
+
+    site.run("import", small := articles(SMALL, seed=2))
+    ids = [record.id for record in read_articles(small) if isinstance(record, Record)]
     (scratch / "small").write_text("".join(f"{number % 5} 0 {id} 1\n" for number, id in enumerate(ids)))
     site.run("project", "import", scratch / "small")
     figures: dict[str, object] = {"small_project_small_store": export("small")}
-    site.run("import", inputs.gigaword(round(labelled.ARTICLES * scale)))
+    site.run("import", articles(round(labelled.ARTICLES * scale), seed=1))
     site.python(f"from benchmarks import labelled; labelled.fill({TOPIC_SCALE * scale})")
     figures["small_project_large_store"] = export("small")
     figures["every_format_with_annotators"] = export(labelled.PROJECT, "--format", "all", "--annotators")

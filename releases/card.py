@@ -14,6 +14,7 @@ ORIGINS = {
     "supervisor": "Added by a supervisor",
     "imported": "Labelled elsewhere and imported",
 }
+ALIGNMENTS = {"space": "all their words, in a space shared by both languages", "keywords": "their five keywords"}
 LEFT_OUT = {
     "being_labelled": "Candidates in rounds that are still being labelled",
     "waiting_for_decision": "Candidates waiting for a supervisor's decision",
@@ -77,7 +78,7 @@ def _opening(manifest: dict[str, Any]) -> Iterator[str]:
 def _counts(manifest: dict[str, Any]) -> Iterator[str]:
     counts = manifest["counts"]
     chinese, english = counts["languages"]["zh"], counts["languages"]["en"]
-    rows = [
+    rows: list[tuple[str | int, ...]] = [
         ("Related articles", *_with_sum(chinese["related_articles"], english["related_articles"])),
         ("Topics with related articles", chinese["topics"], english["topics"], counts["cross_lingual_topics"]),
         ("Articles judged", *_with_sum(chinese["articles"], english["articles"])),
@@ -102,8 +103,9 @@ def _agreement(manifest: dict[str, Any]) -> Iterator[str]:
         return
     yield (
         "Annotators labelled the same candidates without seeing each other's labels, and could also answer U "
-        "(uncertain). A supervisor decided every difference and every U. These figures are for the annotators' own "
-        "labels on all finished rounds of the topics below, before any decision, with 95% bootstrap intervals."
+        "(uncertain). Where they differed or answered U, the final label is a supervisor's decision. These figures "
+        "are for the annotators' own labels in all submitted rounds of the topics below, whatever was decided, with "
+        "95% bootstrap intervals."
     )
     columns = [figures[key] for key in AGREEMENT_COLUMNS]
     rows = [(title, *(_estimate(column["estimates"].get(name)) for column in columns)) for name, title in NAMES.items()]
@@ -129,6 +131,12 @@ def _origins(manifest: dict[str, Any]) -> Iterator[str]:
     yield "## How candidates were found"
     rows = ((ORIGINS[origin], *labels.values()) for origin, labels in manifest["counts"]["origins"].items())
     yield _table(("Origin", "Y", "N", "I"), rows)
+    for run in manifest["discovery"]:
+        yield (
+            f"Discovery clustered {run['sampled']:,} of {run['stories']:,} stories. Seed: {run['seed']}. "
+            f"Clusters were aligned by {ALIGNMENTS[run['alignment']]}. Lexicon: {_text(run['lexicon_name'] or 'CC-CEDICT')}. "
+            f"Sentence encoder: {'yes' if run['encoder'] else 'no'}."
+        )
     yield (
         "Candidates were proposed, not sampled at random, so the corpus favours methods like those that proposed "
         "them. Each label carries its origin."

@@ -14,6 +14,7 @@ from annotation import access
 from annotation.models import Candidate, Project, Round, Topic
 from corpus.models import Article
 from corpus.terms import stored_terms
+from discovery.models import Proposal, Survey
 from releases.contents import Annotation, FinalLabel, ReleasedArticle, ReleasedTopic, topic_order
 
 PAGE = 500
@@ -87,6 +88,12 @@ def annotations(project: Project, topic: Topic, names: Mapping[int, str]) -> lis
         for article, round, member, value, lang in rows
     ]
     return sorted(found, key=lambda annotation: (annotation.article_id, annotation.annotator))
+
+
+def discovery_runs(topics: list[Topic]) -> list[dict[str, Any]]:
+    """Describe the runs of discovery that proposed these topics."""
+    runs = Survey.objects.filter(pk__in=Proposal.objects.filter(topic__in=topics).values("survey")).order_by("pk")
+    return [dict(run) for run in runs.values("stories", "sampled", "seed", "alignment", "encoder", "lexicon_name")]
 
 
 def left_out(project: Project) -> dict[str, int]:

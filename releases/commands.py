@@ -74,7 +74,8 @@ def project_import(path: Path, name: str, skip_missing: bool, skip_checksums: bo
         with tempfile.TemporaryDirectory(dir=settings.CLTC_HOME) as scratch:
             if restoring.write_new_articles(incoming, articles := Path(scratch, "articles.jsonl")):
                 import_paths([articles], name=name)
-        restored = restoring.create_project(incoming, name, skip_missing=skip_missing)
+        here = restoring.find_articles(incoming, skip_missing=skip_missing)
+    restored = restoring.create_project(incoming, name, here)
     click.echo(f"Created {name}. Topics: {restored['topics']:,}. Final labels: {restored['labels']:,}.", err=True)
     if restored["skipped"]:
         click.echo(f"Labels left out because this site lacks their articles: {restored['skipped']:,}.", err=True)

@@ -1,10 +1,12 @@
+from typing import Any
+
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from releases.contents import Options
 
 FORMAT_TITLES = {
-    "xml": _("XML, as in the CLTC paper, with its schema"),
+    "xml": _("XML, as in the CLTC paper"),
     "csv": _("CSV, for spreadsheets"),
     "qrels": _("TREC qrels"),
     "cluto": _("CLUTO matrix of the related articles"),
@@ -33,8 +35,8 @@ class ReleaseForm(forms.Form):
     seed = forms.IntegerField(label=_("Seed"), min_value=0, max_value=2**31 - 1, initial=0, required=False)
 
     def options(self) -> Options:
-        given = self.cleaned_data
-        return Options(**given | {"formats": given["formats"] or ["jsonl"], "seed": given["seed"] or 0})
+        given: dict[str, Any] = {"formats": ["jsonl"]}
+        return Options(**given | {name: value for name, value in self.cleaned_data.items() if value})
 
 
 class ImportForm(forms.Form):

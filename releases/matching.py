@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from corpus.identity import distinct_uid
 
-from corpus.models import Article
+from corpus.models import Article, Batch
 from releases.collecting import PAGE, pages
 from releases.contents import ReleasedArticle
 from releases.reading import Incoming
@@ -43,10 +43,9 @@ def _possible_uids(article: ReleasedArticle) -> tuple[str, str]:
 
 
 def _by_uid(uids: Sequence[str]) -> dict[str, Match]:
+    unfinished = set(Batch.objects.filter(ready=False).values_list("pk", flat=True))
     found = {}
     for page in pages([uid for uid in uids if "\0" not in uid]):
-        rows = Article.objects.filter(uid__in=page).values_list(
-            "uid", "batch__ready", "pk", "batch", "lang", "text_hash"
-        )
-        found.update({uid: Match(*rest) for uid, ready, *rest in rows if ready})
+        rows = Article.objects.filter(uid__in=page).values_list("uid", "pk", "batch", "lang", "text_hash")
+        found.update({row[0]: Match(*row[1:]) for row in rows if row[2] not in unfinished})
     return found

@@ -76,7 +76,7 @@ def check_options(
         raise UserError("The language must be zh or en, not %(language)s.", language=lang)
     if date_order and date_order not in dates.DATE_ORDERS:
         raise UserError("The date order must be dmy, mdy or ymd, not %(order)s.", order=date_order)
-    return Options(language, date_order or None, any_language)  # type: ignore[arg-type]
+    return Options(language, date_order or None, any_language)
 
 
 def _is_archive(source: Source, file: Path) -> bool:

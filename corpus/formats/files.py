@@ -18,7 +18,7 @@ from jobs.errors import UserError
 BLOCK_CHARACTERS = 1 << 17
 # Stands where bytes did not decode, so that the record around it can be refused and the others kept.
 UNDECODABLE = "\udcff"
-codecs.register_error("mark-undecodable", lambda error: (UNDECODABLE, error.end))  # type: ignore[attr-defined]
+codecs.register_error("mark-undecodable", lambda error: (UNDECODABLE, error.end))
 
 DAMAGE = (OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 

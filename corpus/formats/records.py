@@ -1,10 +1,13 @@
 """What reading an article file yields: articles, records that were refused, and remarks."""
 
 import datetime
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
 from jobs.errors import Message
+
+UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 @dataclass(slots=True)
@@ -23,32 +26,40 @@ class Record:
     line: int = field(default=0, compare=False)
 
 
-@dataclass(frozen=True, slots=True)
-class Reject:
+class _Report:
+    file: str
+    message: Message
+
+    def __post_init__(self) -> None:
+        """A report quotes the user's file, and must be safe to store and to print whatever that holds."""
+        self.file = UNPRINTABLE.sub("\ufffd", self.file)
+        values = {name: UNPRINTABLE.sub("\ufffd", value) for name, value in self.message["values"].items()}
+        self.message = Message(text=self.message["text"], values=values)
+
+    @property
+    def cause(self) -> str:
+        """The message in English."""
+        return self.message["text"] % self.message["values"]
+
+
+@dataclass
+class Reject(_Report):
     """A record that could not be read, or the place from which a file could not."""
 
     file: str
     line: int
     message: Message
 
-    @property
-    def cause(self) -> str:
-        return _english(self.message)
-
     def __str__(self) -> str:
         return f"{self.file}:{self.line}: {self.cause}"
 
 
-@dataclass(frozen=True, slots=True)
-class Note:
+@dataclass
+class Note(_Report):
     """Something the user should know that lost no article, such as a README passed over."""
 
     file: str
     message: Message
-
-    @property
-    def cause(self) -> str:
-        return _english(self.message)
 
     def __str__(self) -> str:
         return f"{self.file}: {self.cause}"
@@ -67,7 +78,3 @@ class Draft:
     source: str = ""
     type: str = ""
     extra: dict[str, Any] = field(default_factory=dict)
-
-
-def _english(message: Message) -> str:
-    return message["text"] % message["values"] if message["values"] else message["text"]

@@ -31,11 +31,13 @@ def write(project: Project, options: Options, output: Output, progress: Progress
         topics = _chosen_topics(project, options)
         labelled, copies = _write_labels(project, topics, options, writers)
         agreement = _agreement(project, topics)
+        discovery = collecting.discovery_runs(topics)
         left_out = collecting.left_out(project)
 
     with_terms = "cluto" in options.formats
     for done, found in enumerate(collecting.articles(labelled, ids_only=options.ids_only, with_terms=with_terms)):
-        progress(done, len(labelled))
+        if done % collecting.PAGE == 0:
+            progress(done, len(labelled))
         for writer in writers:
             writer.article(*found)
     for article, _ in collecting.articles(copies, ids_only=options.ids_only, with_terms=False):
@@ -55,6 +57,7 @@ def write(project: Project, options: Options, output: Output, progress: Progress
         "options": asdict(options),
         "counts": tally.counts(),
         "agreement": agreement,
+        "discovery": discovery,
         "left_out": left_out,
     }
     output.add("README.md", data_card(manifest, tally).encode())

@@ -49,34 +49,42 @@ def write_new_articles(incoming: Incoming, file: Path) -> bool:
         return lines.tell() > 0
 
 
-def create_project(incoming: Incoming, name: str, *, skip_missing: bool = False, by: User | None = None) -> Restored:
-    """Create the project with an imported round for each topic, or nothing at all."""
+def find_articles(incoming: Incoming, *, skip_missing: bool = False) -> dict[str, matching.Match]:
+    """Return this site's article for each id. It is slow, so call it outside any transaction."""
     here = matching.match(incoming)
-    labels = [label for label in incoming.labels if label.article_id in here]
-    if not labels or (len(labels) < len(incoming.labels) and not skip_missing):
-        missing = sorted({label.article_id for label in incoming.labels} - here.keys())
+    labelled = {label.article_id for label in incoming.labels}
+    missing = labelled - here.keys()
+    if missing == labelled or (missing and not skip_missing):
         raise UserError(
             "This site lacks labelled articles, or has another text for them: %(examples)s (%(count)s in all). "
             "Import them first, or leave their labels out (--skip-missing).",
-            examples=", ".join(missing[:3]),
+            examples=", ".join(sorted(missing)[:3]),
             count=f"{len(missing):,}",
         )
-    by_topic: defaultdict[str, list[FinalLabel]] = defaultdict(list)
-    for label in labels:
-        by_topic[label.topic_id].append(label)
-    kept = sorted((topic for topic in incoming.topics if topic.id in by_topic), key=lambda topic: topic_order(topic.id))
-    batches = Batch.objects.filter(pk__in={found.batch_id for found in here.values()})
+    _restore_original_ids(incoming, here)
+    return here
 
-    with transaction.atomic():
-        project = projects.create(name, batches=batches)
-        project.guidelines = incoming.guidelines
-        project.distances = {pair: far for pair, far in incoming.distances.items() if TABLE_3.get(pair, far) != far}
-        project.save(update_fields=["guidelines", "distances"])
-        for topic in kept:
+
+@transaction.atomic
+def create_project(
+    incoming: Incoming, name: str, here: dict[str, matching.Match], *, by: User | None = None
+) -> Restored:
+    """Create the project with an imported round for each topic, or nothing at all."""
+    by_topic: defaultdict[str, list[FinalLabel]] = defaultdict(list)
+    for label in incoming.labels:
+        if label.article_id in here:
+            by_topic[label.topic_id].append(label)
+    project = projects.create(name, batches=Batch.objects.filter(pk__in={found.batch_id for found in here.values()}))
+    project.guidelines = incoming.guidelines
+    project.distances = {pair: far for pair, far in incoming.distances.items() if TABLE_3.get(pair, far) != far}
+    project.save(update_fields=["guidelines", "distances"])
+    for topic in sorted(incoming.topics, key=lambda topic: topic_order(topic.id)):
+        if topic.id in by_topic:
             rounds.create_imported(_create_topic(project, topic), _candidates(by_topic[topic.id], here), by=by)
-        _restore_original_ids(incoming, here)
-    skipped = len(incoming.labels) - len(labels)
-    return Restored(project_id=project.pk, name=name, topics=len(kept), labels=len(labels), skipped=skipped)
+    kept = sum(map(len, by_topic.values()))
+    return Restored(
+        project_id=project.pk, name=name, topics=len(by_topic), labels=kept, skipped=len(incoming.labels) - kept
+    )
 
 
 def _create_topic(project: Project, released: ReleasedTopic) -> Topic:
@@ -119,7 +127,9 @@ def _candidates(labels: list[FinalLabel], here: dict[str, matching.Match]) -> li
 
 
 def _restore_original_ids(incoming: Incoming, here: dict[str, matching.Match]) -> None:
-    """An article that shared its id with another was imported under its distinct one, to keep that."""
-    for article in incoming.articles() if any("~" in id for id in here) else ():
+    """An article that shared its id with another is imported as `ID~hash`, which is not its original id."""
+    if not any("~" in id for id in here):
+        return
+    for article in incoming.articles():
         if article.id in here and article.id == distinct_uid(article.original_id, article.text_hash):
             Article.objects.filter(pk=here[article.id].pk).update(original_id=article.original_id)

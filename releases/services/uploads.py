@@ -8,7 +8,8 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.files.uploadedfile import UploadedFile
 
-from corpus.importing import services as importing
+from corpus.importing import intake
+from corpus.importing.services import import_in_job
 from jobs import queueing
 from jobs.errors import UserError
 from jobs.models import Job
@@ -20,7 +21,7 @@ KIND = "project_import"
 
 
 def start(upload: UploadedFile, *, name: str = "", skip_missing: bool = False, by: User | None = None) -> Job:
-    importing.check_upload_size(upload.size or 0)
+    intake.check_upload_size(upload.size or 0)
     token = uuid.uuid4().hex
     _folder(token).mkdir(parents=True)
     try:
@@ -37,10 +38,9 @@ def run_import(run: Run, token: str, shown: str, name: str, skip_missing: bool) 
         with reading.opened(_folder(token) / "upload", shown=shown) as incoming:
             name = restoring.free_name(incoming, name)
             if restoring.write_new_articles(incoming, articles := _folder(token) / "articles.jsonl"):
-                importing.import_in_job(run, [articles], name=name)
-            restored = run.conclude(
-                lambda: restoring.create_project(incoming, name, skip_missing=skip_missing, by=run.job.created_by)
-            )
+                import_in_job(run, [articles], name=name)
+            here = restoring.find_articles(incoming, skip_missing=skip_missing)
+        restored = run.conclude(lambda: restoring.create_project(incoming, name, here, by=run.job.created_by))
     except UserError:
         shutil.rmtree(_folder(token), ignore_errors=True)
         raise

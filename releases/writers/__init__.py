@@ -18,7 +18,7 @@ OPTIONAL: dict[str, type[Writer]] = {
 
 def writers_for(options: Options, output: Output) -> list[Writer]:
     """Every release has the JSON Lines files: they alone hold everything exactly, so they are what is read back."""
-    kinds = [JsonLinesWriter, *(OPTIONAL[name] for name in options.formats if name in OPTIONAL)]
+    kinds: list[type[Writer]] = [JsonLinesWriter, *(OPTIONAL[name] for name in options.formats if name in OPTIONAL)]
     if options.annotators:
         kinds.append(AnnotationsWriter)
     return [kind(output) for kind in kinds]

@@ -139,4 +139,4 @@ def test_a_damaged_file_is_accounted_for_and_gives_only_storable_articles(read, 
         assert record.id and record.lang in ("zh", "en") and (record.title or record.text)
         assert b"\0" not in "".join([record.id, record.title, record.text, record.source, record.type]).encode()
     for reject in reading.rejects:
-        assert str(reject).encode()
+        assert b"\0" not in str(reject).encode()
