@@ -2,16 +2,17 @@
 
 import re
 from array import array
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from copy import copy
 from functools import cached_property
 from itertools import accumulate, chain
 from typing import NamedTuple, Self
+from zlib import crc32
 
 from corpus.lexicons import glosses
 from corpus.text.folding import fold
-from corpus.text.words import latin_words, stem
+from corpus.text.words import has_han, latin_words, stem
 
 LONGEST_WORD = 12
 
@@ -23,7 +24,7 @@ class Entry(NamedTuple):
 
 
 class Lexicon:
-    """Words are found in either script. Entries are sorted lines in one block of UTF-8: small, and quick to scan."""
+    """Words are found in either script. Entries are lines in one block of UTF-8, which is small and quick to scan."""
 
     def __init__(self, entries: Iterable[Entry]) -> None:
         self._store(map(_line, entries))
@@ -32,10 +33,11 @@ class Lexicon:
         return len(self._starts)
 
     def _store(self, lines: Iterable[bytes]) -> None:
-        # Sorting by the headword alone keeps its entries in the file's order.
-        ordered = sorted(lines, key=lambda line: line.partition(b"\t")[0])
+        # Ordered by the headword's checksum, which `bisect` compares at C speed. A word's entries keep their order.
+        ordered = sorted(lines, key=_checksum)
         self._block = b"".join(ordered)
-        self._starts = array("L", accumulate(map(len, ordered), initial=0))[:-1]
+        self._checksums = array("I", map(_checksum, ordered))
+        self._starts = array("I", accumulate(map(len, ordered), initial=0))[:-1]
 
     def with_entries(self, entries: Iterable[Entry]) -> Self:
         """Return a copy in which these entries go before a word's others."""
@@ -48,13 +50,10 @@ class Lexicon:
         return self.with_entries(Entry(" ".join(zh.split()), "", (" ".join(en.split()),)) for zh, en in pairs)
 
     def entries(self, word: str) -> list[Entry]:
-        key = fold(word).encode()
-        index = bisect_left(self._starts, key, key=self._headword_at)
-        found = []
-        while index < len(self) and self._headword_at(self._starts[index]) == key:
-            found.append(self._entry_at(self._starts[index]))
-            index += 1
-        return found
+        key = fold(word).encode() + b"\t"
+        checksum = _checksum(key)
+        starts = self._starts[bisect_left(self._checksums, checksum) : bisect_right(self._checksums, checksum)]
+        return [self._entry_at(start) for start in starts if self._block.startswith(key, start)]
 
     def translations(self, word: str) -> list[str]:
         """Return the plain English words and phrases for a Chinese word, in the lexicon's order."""
@@ -78,11 +77,12 @@ class Lexicon:
                     inflected = meaning.lower() != english.lower()
                     rank = (len(entry.word) == 1, stems != wanted, position, inflected, len(entry.word))
                     ranks[entry.word] = min(rank, ranks.get(entry.word, rank))
-        return sorted(ranks, key=ranks.__getitem__)
+        return sorted(ranks, key=lambda word: (ranks[word], word))
 
     def longest_word(self, text: str) -> str:
-        """Return the longest headword that the text begins with, or an empty string."""
-        return next((text[:end] for end in range(min(len(text), LONGEST_WORD), 0, -1) if self.entries(text[:end])), "")
+        """Return the longest Chinese headword that the text begins with, or an empty string."""
+        beginnings = (text[:end] for end in range(min(len(text), LONGEST_WORD), 0, -1))
+        return next((word for word in beginnings if has_han(word) and self.entries(word)), "")
 
     @cached_property
     def common_stems(self) -> frozenset[str]:
@@ -104,9 +104,6 @@ class Lexicon:
         }
         return [self._entry_at(start) for start in sorted(starts)]
 
-    def _headword_at(self, start: int) -> bytes:
-        return self._block[start : self._block.index(b"\t", start)]
-
     def _entry_at(self, start: int) -> Entry:
         _, word, pinyin, *meanings = self._block[start : self._block.index(b"\n", start)].decode().split("\t")
         return Entry(word, pinyin, tuple(meanings))
@@ -114,6 +111,10 @@ class Lexicon:
 
 def _line(entry: Entry) -> bytes:
     return ("\t".join((fold(entry.word), entry.word, entry.pinyin, *entry.glosses)) + "\n").encode()
+
+
+def _checksum(line: bytes) -> int:
+    return crc32(line[: line.index(b"\t")])
 
 
 def _stems(phrase: str) -> list[str]:

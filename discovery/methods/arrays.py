@@ -1,5 +1,7 @@
 """Array types, and the few operations that every method needs."""
 
+import os
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -12,6 +14,9 @@ Mask = NDArray[np.bool_]
 Sparse = sparse.csr_array
 Rows = Any
 """One row an article: `Vectors` or `Sparse`."""
+
+_WORTH_THREADS = 1_000_000
+_ROWS_AT_ONCE = 4000
 
 
 def lengths(rows: Rows) -> Vectors:
@@ -48,12 +53,18 @@ def cluster_sums(rows: Rows, labels: Indexes, clusters: int) -> Rows:
     return membership @ rows
 
 
-def strongest(matrix: Sparse, count: int) -> Sparse:
-    """Keep the largest `count` values of each row."""
-    rows = np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
-    order = np.lexsort((matrix.indices, -matrix.data, rows))
-    kept = order[np.arange(matrix.nnz) - matrix.indptr[rows] < count]
-    return Sparse((matrix.data[kept], (rows[kept], matrix.indices[kept])), matrix.shape)
+def product(matrix: Sparse, vectors: Vectors) -> Vectors:
+    """Return `matrix @ vectors`, on every core where that is large: SciPy would use one."""
+    if matrix.nnz < _WORTH_THREADS:
+        return matrix @ vectors
+    result = np.empty((matrix.shape[0], vectors.shape[1]), vectors.dtype)
+
+    def fill(start: int) -> None:
+        result[start : start + _ROWS_AT_ONCE] = matrix[start : start + _ROWS_AT_ONCE] @ vectors
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(pool.map(fill, range(0, len(result), _ROWS_AT_ONCE)))
+    return result
 
 
 def sample(count: int, most: int, seed: int) -> Indexes:

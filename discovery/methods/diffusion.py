@@ -5,7 +5,7 @@ import numpy as np
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
-from discovery.methods.arrays import Indexes, Mask, Vectors, unit
+from discovery.methods.arrays import Indexes, Mask, Vectors, product, unit
 from discovery.methods.bisecting import refine
 from discovery.methods.neighbours import neighbour_graph
 
@@ -31,7 +31,7 @@ def blend(vectors: Vectors, chinese: Mask, clusters: int) -> Vectors:
     graph.data[np.repeat(chinese, np.diff(graph.indptr)) != chinese[graph.indices]] *= ACROSS_LANGUAGES
     graph = graph + graph.T
     for _ in range(BLENDS):
-        vectors = unit(vectors + unit(graph @ vectors))
+        vectors = unit(vectors + unit(product(graph, vectors)))
     return vectors
 
 

@@ -3,18 +3,20 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from corpus.text.folding import fold
 from corpus.text.words import Word, has_han, stem, words
-from discovery.methods.arrays import Indexes, Sparse, cluster_sums, strongest
+from discovery.methods.arrays import Indexes, Sparse, cluster_sums
 from discovery.methods.counts import Counts
 
 KEYWORDS = 5
 WORDS_KEPT = 15
 TYPICAL_TERMS = 40
-CHARACTERS_READ = 1200
+CHARACTERS_READ = {"zh": 400, "en": 1000}
 LONGEST_PHRASE = 3
 PHRASE_SHARE = 0.5
 """A term is shown as a phrase when at least this share of its mentions are in that phrase."""
@@ -26,10 +28,14 @@ _DATELINE = re.compile(
     r"|[(（【〔\[][^\n()（）【】]{0,30}(?:记者|記者|通讯员|[报報][道導]|[日][电電]|编辑|編輯)[^\n()（）【】]{0,30}[)）】〕\]]",
     re.MULTILINE,
 )
+_NOTICE = re.compile(r"版权所有|[不禁请][得止勿]转载|[未非]经.{0,8}授权|all rights reserved|©")
+_SENTENCE = re.compile(r".+?(?:[。!?]|\. |$)", re.MULTILINE)
+_LONGEST_TEXT = 6000
 _NEWSROOM_WORDS = """
     monday tuesday wednesday thursday friday saturday sunday january february march april june july august september
     october november december jan feb aug sept oct nov dec today yesterday tomorrow year month week day told according
     reuters reuter xinhua afp ap cna bbc enditem copyright http https www com html pct mln dlrs dlr cts two three
+    inc co corp ltd plc gt lt amp quot
     记者 报道 报导 新华社 新华网 中央社 中新社 中新网 法新社 路透社 美联社 本报 本报讯 本报记者 编辑 责任编辑 来源 日电
     今天 今日 昨天 昨日 明天 今年 去年 日前 近日 上午 下午 星期一 星期二 星期三 星期四 星期五 星期六 星期日
     周一 周二 周三 周四 周五 周六 周日
@@ -54,14 +60,12 @@ def typical_terms(counts: Counts, labels: Indexes, clusters: int) -> list[dict[s
     # Half an article is taken off, so that one article's words cannot name a small cluster. The small addition
     # still ranks the terms of a cluster that has no others to differ from.
     found.data = (found.data - 0.5) / sizes * (np.maximum(np.log(inside / outside), 0) + 0.01)
-    best = strongest(found, TYPICAL_TERMS)
-    return [
-        {
-            counts.vocabulary[best.indices[at]]: float(best.data[at])
-            for at in start + np.argsort(-best.data[start:end], kind="stable")
-        }
-        for start, end in zip(best.indptr, best.indptr[1:], strict=False)
-    ]
+    typical = []
+    for start, end in pairwise(found.indptr):
+        # Among equal weights, a term that the input had earlier comes first.
+        best = start + np.lexsort((found.indices[start:end], -found.data[start:end]))[:TYPICAL_TERMS]
+        typical.append({counts.vocabulary[found.indices[at]]: float(found.data[at]) for at in best})
+    return typical
 
 
 def readable(weights: dict[str, float], texts: Iterable[str], lang: str) -> dict[str, float]:
@@ -85,7 +89,7 @@ class _Phrases:
         self._holding: dict[str, set[tuple[str, ...]]] = defaultdict(set)
         self._texts: Counter[tuple[str, ...]] = Counter()
         for text in texts:
-            body = _DATELINE.sub("\n", text[:CHARACTERS_READ])
+            body = _telling_sentences(text, wanted, CHARACTERS_READ[lang])
             seen = set()
             for run in _runs(body, words(body, lang), wanted):
                 key = tuple([word.term for word in run])
@@ -105,6 +109,22 @@ class _Phrases:
         spellings = self._spellings[key]
         # Headlines and sentence openings add capitals, so a lower-case spelling counts for more.
         return _Phrase(key, max(spellings, key=lambda text: spellings[text] * (3 if text.islower() else 1)))
+
+
+def _telling_sentences(text: str, wanted: dict[str, float], characters: int) -> str:
+    """Return the sentences that hold most of the wanted terms, less datelines and copyright notices."""
+    text = _DATELINE.sub("\n", text[:_LONGEST_TEXT])
+    folded = fold(text)
+    beginnings = [(term.removesuffix("i"), weight) for term, weight in wanted.items()]  # economi, economy
+    beginnings = [(term, weight) for term, weight in beginnings if term in folded]
+    sentences = [found for found in _SENTENCE.finditer(folded) if not _NOTICE.search(found[0])]
+    sentences.sort(key=lambda found: -sum([weight for term, weight in beginnings if term in found[0]]))
+    chosen = []
+    for found in sentences:
+        chosen.append(text[found.start() : found.end()])
+        if (characters := characters - len(chosen[-1])) <= 0:
+            break
+    return "\n".join(chosen)
 
 
 def _runs(text: str, found: list[Word], wanted: dict[str, float]) -> Iterator[list[Word]]:

@@ -1,4 +1,4 @@
-"""Nearest neighbours by cosine: exact among few articles, and through an inverted index among many."""
+"""Nearest neighbours by cosine: exact among few articles, and within the nearest k-means cells among many."""
 
 import faiss
 import numpy as np
@@ -10,6 +10,7 @@ EXACT_ARTICLES = 8000
 _ROWS_AT_ONCE = 1000
 _CELL_SIZE = 200
 _CELLS_PROBED = 3
+_COSINE = faiss.METRIC_INNER_PRODUCT
 
 
 def neighbour_graph(rows: Rows, count: int, chinese: Mask | None = None) -> Sparse:
@@ -31,12 +32,25 @@ def _nearest(queries: Rows, items: Rows, count: int) -> tuple[Vectors, Indexes]:
     if sparse.issparse(items):
         return _nearest_sparse(queries, items, count)
     if len(items) <= EXACT_ARTICLES:
-        return faiss.knn(queries, items, count, faiss.METRIC_INNER_PRODUCT)
-    index = faiss.index_factory(items.shape[1], f"IVF{len(items) // _CELL_SIZE},Flat", faiss.METRIC_INNER_PRODUCT)
-    index.cp.niter, index.cp.max_points_per_centroid, index.nprobe = 5, 50, _CELLS_PROBED
-    index.train(items)
-    index.add(items)
-    return index.search(queries, count)
+        return faiss.knn(queries, items, count, _COSINE)
+    return _nearest_by_cells(queries, items, count)
+
+
+def _nearest_by_cells(queries: Vectors, items: Vectors, count: int) -> tuple[Vectors, Indexes]:
+    """Search each query's nearest cells, a cell at a time: that is a matrix product, where faiss's IVF loops."""
+    cells = faiss.Kmeans(items.shape[1], len(items) // _CELL_SIZE, niter=5, spherical=True, max_points_per_centroid=50)
+    cells.train(items)
+    homes, probed = cells.assign(items)[1], cells.index.search(queries, _CELLS_PROBED)[1]
+    similarities = np.zeros((*probed.shape, count), np.float32)
+    found = np.zeros(similarities.shape, np.int32)
+    for cell in np.unique(homes):
+        members = np.flatnonzero(homes == cell)
+        asking, probe = np.divmod(np.flatnonzero(probed == cell), _CELLS_PROBED)
+        similarities[asking, probe], nearest = faiss.knn(queries[asking], items[members], count, _COSINE)
+        found[asking, probe] = members[nearest]
+    similarities, found = similarities.reshape(len(queries), -1), found.reshape(len(queries), -1)
+    best = np.argsort(-similarities, axis=1, kind="stable")[:, :count]
+    return np.take_along_axis(similarities, best, axis=1), np.take_along_axis(found, best, axis=1)
 
 
 def _nearest_sparse(queries: Sparse, items: Sparse, count: int) -> tuple[Vectors, Indexes]:

@@ -6,7 +6,7 @@ import numpy as np
 from discovery.methods.arrays import Indexes, Mask, Vectors, cluster_sums, unit
 
 LEAST_COSINE = 0.2
-LEAST_SHARE_OF_USUAL = 0.5
+LEAST_SHARE_OF_USUAL = 0.6
 """Cosines run high between translations and low between independent sources, so the bar follows the corpus."""
 LEAST_SHARE_OF_BEST = 0.9
 """A cluster whose natural partner is taken stays unpaired, unless another is nearly as good."""

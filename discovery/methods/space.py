@@ -18,6 +18,7 @@ from discovery.methods.arrays import (
     inverse,
     language_means,
     lengths,
+    product,
     sample,
     scale_rows,
     unit,
@@ -28,7 +29,7 @@ from discovery.methods.features import term_features
 DIMENSIONS = 192
 ITERATIONS = 4
 FITTED_ARTICLES = 30_000
-MOST_TERMS = 100_000
+MOST_TERMS = 70_000
 _FILES = ("keys", "term_vectors", "means")
 
 
@@ -48,16 +49,20 @@ class Space:
         fitted = _common_terms(counts.select(sample(len(counts), FITTED_ARTICLES, seed)))
         articles = fitted.damped()
         term_vectors = _term_vectors(articles, term_features(fitted, lexicon), fitted.chinese, seed)
-        means = language_means(unit(articles @ term_vectors), fitted.chinese)
+        means = language_means(unit(product(articles, term_vectors)), fitted.chinese)
         keys = _keys(fitted.vocabulary)
         order = np.argsort(keys)
         return cls(keys[order], term_vectors[order], means)
 
     def project(self, counts: Counts) -> Vectors:
         """Return a unit vector for each article, or zeros for one that has no known term."""
-        rows = self._rows(counts.vocabulary)
-        known = np.flatnonzero(rows >= 0)
-        vectors = unit(counts.damped()[:, known] @ self.term_vectors[rows[known]])
+        if not len(self.keys):
+            return np.zeros((len(counts), DIMENSIONS), np.float32)
+        matrix = counts.damped()
+        rows = self._rows(counts.vocabulary)[matrix.indices]
+        matrix.data[rows < 0] = 0
+        known = Sparse((matrix.data, np.maximum(rows, 0), matrix.indptr), (len(counts), len(self.keys)))
+        vectors = unit(product(known, self.term_vectors))
         placed = vectors.any(axis=1)
         vectors -= self.means[counts.chinese.astype(int)]
         return unit(vectors) * placed[:, None]
@@ -78,7 +83,7 @@ class Space:
     def _rows(self, terms: list[str]) -> Indexes:
         keys = _keys(terms)
         rows = np.searchsorted(self.keys, keys)
-        return np.where(np.append(self.keys, np.uint64(0))[rows] == keys, rows, -1)
+        return np.where(np.append(self.keys, np.uint64(0))[rows] == keys, rows, -1).astype(np.int32)
 
 
 def _keys(terms: list[str]) -> NDArray[np.uint64]:
@@ -98,7 +103,7 @@ def _term_vectors(articles: Sparse, features: Sparse, chinese: Mask, seed: int) 
     for _ in range(ITERATIONS):
         basis = placed @ _whitening(placed.T @ placed)
         term_vectors = features @ (features.T @ (articles.T @ centre_languages(basis, chinese)))
-        placed = centre_languages(articles @ term_vectors, chinese)
+        placed = centre_languages(product(articles, term_vectors), chinese)
     return term_vectors @ _whitening(basis.T @ placed)
 
 

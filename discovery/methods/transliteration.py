@@ -11,7 +11,7 @@ from corpus.lexicons import Lexicon, load
 from corpus.text.words import has_han, stem
 from discovery.methods.counts import Counts
 
-MOST_NAMES = 3000
+MOST_NAMES = 1500
 MOST_SPELLINGS = 3
 """A name that sounds like more English words than this says nothing."""
 _LONGEST_NAME = 7
