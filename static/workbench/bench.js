@@ -14,6 +14,7 @@ import { get } from "./server.js";
 import { Texts } from "./texts.js";
 
 const READ_AHEAD = 12;
+const RETRY_MS = 5000;
 const PLACE = "cursor";
 
 /** A screen extends this with `rowsOf`, `drawRow`, `drawFrame` and `finished`, then calls `start`. */
@@ -29,6 +30,7 @@ export class Bench {
   hits = null;
   /** Whether plain moves and taps extend the range, for those with no Shift key to hold. */
   #selecting = false;
+  #retry;
 
   start(actions, firstRow) {
     this.panes = findAll(".wb-pane").map((element) => this.#makePane(element));
@@ -57,15 +59,19 @@ export class Bench {
     this.refresh();
   }
 
-  /** Catch up with other devices and other people. */
-  async refresh() {
+  /** Catch up with other devices and other people, on the candidates that are `wanted`. */
+  async refresh(wanted = () => true) {
     try {
-      const reply = await get(data.urls.states);
-      this.frozen = Boolean(reply.frozen);
-      this.ledger.load(reply);
+      const { frozen, states, refusals } = await get(data.urls.states);
+      this.frozen = Boolean(frozen);
+      this.ledger.load({ states: states.filter((state) => wanted(state.candidate)), refusals });
       this.status.report(null);
     } catch (trouble) {
+      this.frozen ||= trouble.kind === "gone";
       this.status.report(trouble);
+      this.draw([]);
+      clearTimeout(this.#retry);
+      this.#retry = setTimeout(() => this.refresh(wanted), RETRY_MS);
     }
   }
 

@@ -3,6 +3,8 @@
 import { Bench } from "./bench.js";
 import { chip, data, find, make, say } from "./page.js";
 
+const CATCH_UP_MS = 15_000;
+
 const manyTopics = new Set(Object.values(data.rounds).map((round) => round.topic)).size > 1;
 
 class Consistency extends Bench {
@@ -77,3 +79,8 @@ async function reload() {
 }
 
 bench.start({ reload }, () => undefined);
+
+// Pass over what other supervisors decide meanwhile. What is being read stays as it was: if it changed just before
+// a key press, that key would overwrite their decision, where it should be refused.
+const notInHand = (candidate) => !bench.pane.list.selection.some((row) => row.id === candidate);
+setInterval(() => document.hidden || bench.refresh(notInHand), CATCH_UP_MS);

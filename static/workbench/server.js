@@ -4,7 +4,7 @@ import { data } from "./page.js";
 
 const PATIENCE_MS = 15_000;
 
-/** `kind` is "offline", "signed-out", "other-user" or "rejected"; only the last has a message. */
+/** `kind` is "offline", "signed-out", "other-user", "gone" or "rejected"; only the last has a message. */
 export class Trouble extends Error {
   constructor(kind, message = "") {
     super(message);
@@ -36,6 +36,7 @@ async function request(url, options) {
   if (response.ok) return reply;
   if (response.status >= 500) throw new Trouble("offline");
   if (response.status === 401 || response.status === 403) throw new Trouble("signed-out");
+  if (response.status === 404) throw new Trouble("gone");
   if (response.status === 412) throw new Trouble("other-user");
   throw new Trouble("rejected", reply.detail ?? Object.values(reply).flat().join(" "));
 }

@@ -45,7 +45,7 @@ export function offerSubmit(bench) {
       await post(data.urls.submit, submission());
       location.assign(`${data.urls.after}#submitted`);
     } catch (trouble) {
-      tell(trouble.message || say(trouble.kind === "offline" ? "submit-offline" : "submit-signed-out"));
+      tell(trouble.message || say("submit-failed"));
       await bench.refresh();
       draw();
     }

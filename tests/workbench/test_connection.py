@@ -148,6 +148,15 @@ def test_labels_that_a_submission_overtook_apply_after_reopening(bench, open_scr
     assert stored(round, cast.first) == "YN...."
 
 
+def test_a_round_that_is_withdrawn_under_the_annotator(bench, round, cast):
+    assignments.withdraw(assignment_of(round, cast.first), by=cast.supervisor)
+    bench.press("y")
+    bench.notice("no longer assigned to you")
+    bench.press("n")
+    bench.shows("Refused: 1")
+    assert list(access.own_writes(cast.first).values_list("value", "refusal")) == [("Y", "withdrawn")]
+
+
 def test_submitting_waits_for_the_queue(bench, round, cast):
     cut(bench)
     bench.press("y " * 12)

@@ -124,6 +124,19 @@ def test_aids_to_reading_and_text_that_stays_text(round, project, open_screen):
     assert bench.labels() == "N....."
 
 
+def test_keys_reach_the_rest_of_a_long_article(round, open_screen):
+    Article.objects.filter(pk=in_order(round)[0].article_id).update(text="天气很好。\n" * 60 + "河流")
+    bench = open_screen()
+    first, keyword = (bench.page.locator(f".active .wb-text {part}").first for part in ("p", "mark"))
+    bench.press("Space")
+    expect(first).not_to_be_in_viewport()
+    expect(keyword).not_to_be_in_viewport()
+    bench.press("w")
+    expect(keyword).to_be_in_viewport()
+    bench.press("j k")
+    expect(first).to_be_in_viewport()
+
+
 def test_everything_by_touch_on_a_phone(round, open_screen):
     bench = open_screen(has_touch=True, is_mobile=True, viewport={"width": 390, "height": 800})
 
@@ -140,6 +153,7 @@ def test_everything_by_touch_on_a_phone(round, open_screen):
     tap("Chinese ⇄")
     tap("Ignored")
     assert (bench.labels(), bench.labels("en")) == ("YNNN..", "I.....")
+    expect(bench.page.locator("#saving")).to_be_in_viewport(ratio=1)
     assert bench.page.evaluate("document.documentElement.scrollWidth") == 390
 
 
