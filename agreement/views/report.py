@@ -24,6 +24,8 @@ def show(request: HttpRequest, project_id: int) -> HttpResponse:
     overall, yes_no = (row.figures for row in report.rows(["overall"]))
     confusion = insights.confusion(report.tallies)
     names = [_(name) for name in NAMES.values()]
+    tables = {by: report.rows([by], [subset]) for by in BREAKDOWNS if not (topic and by == "topic")}
+    estimates = (each for rows in tables.values() for row in rows for each in row.figures.estimates.values())
     context = {
         "project": project,
         "topic": topic,
@@ -35,10 +37,11 @@ def show(request: HttpRequest, project_id: int) -> HttpResponse:
         "headline": zip(names, _cells(overall), strict=True),
         "reading": plain_reading(overall, yes_no, confusion),
         "tables": [
-            {"by": by, "title": _(title), "rows": [_shown(row) for row in rows]}
-            for by, title in BREAKDOWNS.items()
-            if not (topic and by == "topic") and (rows := report.rows([by], [subset]))
+            {"by": by, "title": _(BREAKDOWNS[by]), "rows": list(map(_shown, rows))}
+            for by, rows in tables.items()
+            if rows
         ],
+        "reasons": sorted({_(each.reason) for each in estimates if each.reason}),
         "labels": insights.LABELS,
         "confusion": [(a, [(a + b, confusion.get(a + b)) for b in insights.LABELS]) for a in insights.LABELS],
         "distances": [(a + b, report.distances[a][b]) for a, b in combinations(insights.LABELS, 2)],

@@ -45,7 +45,7 @@ def show(request: HttpRequest, project_id: int, job_id: int | None = None) -> Ht
         "latest": jobs.first(),
         "finished": finished.only("created_at")[:20],
         "chosen": chosen,
-        **(_results(chosen.result) if chosen else {}),
+        **(_results(chosen.result) if chosen and chosen.result else {}),
     }
     return render(request, "discovery/evaluation.html", context, status=422 if form.errors else 200)
 
