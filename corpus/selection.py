@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 
 from corpus.models import Article, Batch
 from jobs.errors import UserError
@@ -28,7 +28,16 @@ class Selection:
 
     def articles(self) -> QuerySet[Article]:
         """Return the selected articles, copies included. Both dates are inclusive and leave out undated articles."""
-        articles = Article.objects.filter(batch__in=self.batches())
+        return self._filtered(Article.objects.filter(batch__in=self.batches()))
+
+    def articles_by_key(self) -> QuerySet[Article]:
+        """Return the same articles, for `in_bulk` and other look-ups of many primary keys."""
+        # Adding 0 hides the batch's index, all of which SQLite would otherwise read in place of a few keys.
+        return self._filtered(
+            Article.objects.alias(in_batch=F("batch_id") + 0).filter(in_batch__in=self.batches().values("pk"))
+        )
+
+    def _filtered(self, articles: QuerySet[Article]) -> QuerySet[Article]:
         if self.date_from:
             articles = articles.filter(date__gte=self.date_from)
         if self.date_to:

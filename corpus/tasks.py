@@ -4,7 +4,7 @@ from django.db.models import F
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import gettext_noop
 
-from corpus import analysis
+from corpus import analysis, signals
 from corpus.importing import account, intake, removing, services, storing
 from corpus.models import CHUNK_SIZE, Article, Batch, Part
 from corpus.search import index, indexer
@@ -59,7 +59,9 @@ def reindex(run: Run) -> dict[str, int]:
     chunk_ids = Article.objects.annotate(chunk=F("pk") / CHUNK_SIZE).values_list("chunk", flat=True)
     _analyse(run, list(chunk_ids.order_by("chunk").distinct()))
     total = Article.objects.count()
-    return {"articles": indexer.rebuild(lambda done: run.progress(done, total, gettext_noop("Indexing")))}
+    indexed = indexer.rebuild(lambda done: run.progress(done, total, gettext_noop("Indexing")))
+    signals.reindexed.send(Article)
+    return {"articles": indexed}
 
 
 def _analyse(run: Run, chunk_ids: list[int]) -> None:

@@ -15,7 +15,7 @@ class StoredArticleSerializer(serializers.ModelSerializer[Article]):
 
 class ArticleFilterSerializer(serializers.Serializer[None]):
     uid = serializers.CharField(required=False)
-    batch = serializers.IntegerField(required=False)
+    batch = serializers.IntegerField(required=False, min_value=1, max_value=2**63 - 1)
     lang = serializers.ChoiceField(Language.choices, required=False)
     copy_of = serializers.IntegerField(required=False, help_text="The id of the first article of a group of copies.")
 

@@ -8,7 +8,6 @@ from django.db import transaction
 
 from corpus import analysis
 from corpus.importing import account, intake, removing, storing
-from corpus.importing.intake import check_upload_size  # noqa: F401
 from corpus.models import Batch
 from corpus.search import indexer
 from jobs import console, queueing

@@ -102,7 +102,7 @@ def _hand_out_uids(
 
     wanted = [uid for pk, record in records.items() for uid in (record.id, distinct_uid(record.id, hashes[pk]))]
     rows = Article.objects.filter(uid__in=wanted).values_list("uid", "pk", "batch_id", "text_hash")
-    holders = {uid: _Holder(*row) for uid, *row in rows}
+    holders = {row[0]: _Holder(*row[1:]) for row in rows}
     uids, displaced, moved = {}, [], {}
     for pk, record in records.items():
         distinct = distinct_uid(record.id, hashes[pk])

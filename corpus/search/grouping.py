@@ -63,7 +63,8 @@ class Grouper:
         query = Query.term_set_query(SCHEMA, "copy_key", indexed)
         hits = self.searcher.search(query, MOST_FETCHED, count=False, order_by_field="pk", order=Order.Asc).hits
         pks = {pk for pk, _ in hits}.union(*(self.uncommitted[key] for key in self.uncommitted.keys() & keys))
-        by_key, terms = defaultdict(list), {}
+        by_key: dict[int, list[int]] = defaultdict(list)
+        terms = {}
         analyses = Analysis.objects.filter(pk__in=sorted(pks)[:MOST_FETCHED]).order_by("pk")
         for pk, sketch, joined, text_start in analyses.values_list("pk", "sketch", "terms", "text_start"):
             terms[pk] = joined[text_start:]

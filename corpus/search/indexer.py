@@ -93,7 +93,9 @@ def _entries(articles: QuerySet[Article], limit: int | None = None) -> list[Entr
         pk: (terms, text_start, Sketch.unpack(sketch))
         for pk, terms, text_start, sketch in analyses.values_list("pk", "terms", "text_start", "sketch")
     }
-    return [Entry(*row, *(analysed.get(row[0]) or (next(stored_terms(row[:1])), 0, Sketch(0, [])))) for row in rows]
+    for pk in (row[0] for row in rows if row[0] not in analysed):
+        analysed[pk] = (next(stored_terms([pk])), 0, Sketch(0, []))
+    return [Entry(*row + analysed[row[0]]) for row in rows]
 
 
 def _add(writer: IndexWriter, entries: list[Entry]) -> None:

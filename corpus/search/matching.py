@@ -44,7 +44,7 @@ def within(query: Query, selection: Selection, lang: str | None) -> Query:
         if values:
             filters.append(_one_of(field, values))
     if selection.date_from or selection.date_to:
-        first, last = (date and date.toordinal() for date in (selection.date_from, selection.date_to))
+        first, last = (date.toordinal() if date else None for date in (selection.date_from, selection.date_to))
         filters.append(Query.range_query(SCHEMA, "day", FieldType.Integer, first, last))
     if not filters:
         return query

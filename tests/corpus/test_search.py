@@ -103,6 +103,7 @@ def test_filters_agree_with_the_database(news, store):
     }
     for wanted, selection in expected.items():
         assert uids("rain", selection) == " ".join(sorted(a.uid for a in selection.articles())) == wanted
+        assert set(selection.articles_by_key()) == set(selection.articles())
     assert (uids("NOT acid", lang="zh"), uids("gdp", lang="en")) == ("simple traditional", "")
 
 
