@@ -11,7 +11,7 @@ BISECTION_PASSES = 12
 REFINEMENT_PASSES = 40
 MOVING_SHARE = 0.8
 """Rows move together for speed. If all that want to did so, two of them could swap places for ever."""
-_ROWS_AT_ONCE = 20_000
+_ROWS_AT_ONCE = 1000
 
 Bisect = Callable[[Indexes], tuple[float, Mask]]
 """Takes a cluster's members. Returns the merit of its best split, and which members are in one half."""
@@ -46,18 +46,19 @@ def split_repeatedly(count: int, clusters: int, bisect: Bisect) -> Indexes:
     return labels
 
 
-def refine(rows: Rows, labels: Indexes, random: np.random.Generator) -> Indexes:
+def refine(rows: Rows, labels: Indexes, random: np.random.Generator, passes: int = REFINEMENT_PASSES) -> Indexes:
     """Move rows between clusters while that raises I2. No cluster is left empty."""
     clusters = labels.max() + 1
     best, share = i2(rows, labels), MOVING_SHARE
-    wanted = _best_moves(rows, labels, clusters)
-    for _ in range(REFINEMENT_PASSES):
+    wanted = None
+    for _ in range(passes):
+        if wanted is None:
+            wanted = _best_moves(rows, labels, clusters)
         if (wanted == labels).all():
             break
         tried = np.where(random.random(len(labels)) < share, wanted, labels)
         if np.bincount(tried, minlength=clusters).all() and (value := i2(rows, tried)) >= best:
-            labels, best = tried, value
-            wanted = _best_moves(rows, labels, clusters)
+            labels, best, wanted = tried, value, None
         else:
             share /= 2
     return labels

@@ -29,6 +29,12 @@ class Counts:
     def select(self, rows: Indexes) -> "Counts":
         return Counts(self.matrix[rows], self.vocabulary, self.chinese[rows])
 
+    def commonest(self, most: int) -> "Counts":
+        """Keep up to `most` terms: those in most articles, and none that is in no article."""
+        frequencies = self.frequencies()
+        kept = np.argsort(-frequencies, kind="stable")[: min(most, np.count_nonzero(frequencies))]
+        return Counts(self.matrix[:, kept], [self.vocabulary[column] for column in kept], self.chinese)
+
     def frequencies(self, among: Mask | None = None) -> Indexes:
         """Return the number of articles that have each term."""
         matrix = self.matrix if among is None else self.matrix[among]

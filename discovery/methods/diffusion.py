@@ -5,8 +5,8 @@ import numpy as np
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
-from discovery.methods.arrays import Indexes, Mask, Vectors, product, unit
-from discovery.methods.bisecting import refine
+from discovery.methods.arrays import Indexes, Mask, Vectors, cluster_sums, product, sample, unit
+from discovery.methods.bisecting import REFINEMENT_PASSES, refine
 from discovery.methods.neighbours import neighbour_graph
 
 FEWEST_NEIGHBOURS, MOST_NEIGHBOURS = 3, 30
@@ -14,9 +14,11 @@ BLENDS = 3
 SHARPNESS = 1.5
 ACROSS_LANGUAGES = 1.5
 """Translation loses words, so a neighbour in the other language is closer than it measures."""
-MERGED_ARTICLES = 5000
+MERGED_ARTICLES = 4000
 """Ward's method finds small topics that k-means misses, but it needs every pair's distance."""
+# Budgets that hold the time down on large sets.
 _EDGES = 3_000_000
+_COMPARISONS = 60_000_000
 
 
 def cluster(vectors: Vectors, chinese: Mask, clusters: int, seed: int) -> Indexes:
@@ -39,13 +41,17 @@ def group(vectors: Vectors, blended: Vectors, clusters: int, seed: int) -> Index
     """Group the blends, then let each article's own words have the last say on where it belongs."""
     if clusters >= len(vectors):
         return np.arange(len(vectors))
-    mixed = unit(vectors + blended / 2)
-    if len(vectors) <= MERGED_ARTICLES:
-        random = np.random.default_rng(seed)
-        return refine(mixed, refine(blended, _merge(blended, clusters), random), random)
-    means = faiss.Kmeans(vectors.shape[1], clusters, niter=10, spherical=True, seed=seed, min_points_per_centroid=1)
-    means.train(blended)
-    return means.assign(mixed)[1]
+    random = np.random.default_rng(seed)
+    passes = min(REFINEMENT_PASSES, _COMPARISONS // (len(vectors) * clusters))
+    merged = sample(len(vectors), max(MERGED_ARTICLES, 2 * clusters), seed)
+    labels = _merge(blended[merged], clusters)
+    if len(merged) == len(vectors):
+        labels = refine(blended, labels, random, passes)
+    else:
+        means = faiss.Kmeans(vectors.shape[1], clusters, niter=6, spherical=True, seed=seed, min_points_per_centroid=1)
+        means.train(blended, init_centroids=unit(cluster_sums(blended[merged], labels, clusters)))
+        labels = np.unique(means.assign(blended)[1], return_inverse=True)[1]
+    return refine(unit(vectors + blended / 2), labels, random, passes)
 
 
 def _merge(vectors: Vectors, clusters: int) -> Indexes:

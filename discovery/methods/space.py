@@ -46,7 +46,7 @@ class Space:
     @classmethod
     def fit(cls, counts: Counts, lexicon: Lexicon, seed: int = 0) -> "Space":
         """Find the main directions of the articles' features (latent semantic analysis) on a seeded sample."""
-        fitted = _common_terms(counts.select(sample(len(counts), FITTED_ARTICLES, seed)))
+        fitted = counts.select(sample(len(counts), FITTED_ARTICLES, seed)).commonest(MOST_TERMS)
         articles = fitted.damped()
         term_vectors = _term_vectors(articles, term_features(fitted, lexicon), fitted.chinese, seed)
         means = language_means(unit(product(articles, term_vectors)), fitted.chinese)
@@ -88,12 +88,6 @@ class Space:
 
 def _keys(terms: list[str]) -> NDArray[np.uint64]:
     return np.fromiter(map(xxhash.xxh3_64_intdigest, map(str.encode, terms)), np.uint64, len(terms))
-
-
-def _common_terms(counts: Counts) -> Counts:
-    frequencies = counts.frequencies()
-    kept = np.argsort(-frequencies, kind="stable")[: min(MOST_TERMS, np.count_nonzero(frequencies))]
-    return Counts(counts.matrix[:, kept], [counts.vocabulary[column] for column in kept], counts.chinese)
 
 
 def _term_vectors(articles: Sparse, features: Sparse, chinese: Mask, seed: int) -> Vectors:
