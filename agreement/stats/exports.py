@@ -75,8 +75,8 @@ def as_latex(rows: Sequence[Row]) -> str:
 def _table(rows: Sequence[Row]) -> str:
     lines = [
         r"\begin{table*}[tp]",
-        r"\centering\small\setlength{\tabcolsep}{3pt}",
-        r"\begin{tabular}{p{2.4cm}r" + "c" * len(NAMES) + "}",
+        r"\centering\small\setlength{\tabcolsep}{2pt}",
+        r"\begin{tabular}{p{2.1cm}r" + "c" * len(NAMES) + "}",
         r"\toprule",
         _line(["", "Items", *_SYMBOLS.values()]),
     ]
@@ -99,7 +99,7 @@ def _number(value: float | None) -> str:
 
 
 def _interval(estimate: Estimate) -> str:
-    return "" if estimate.low is None else rf"{{\scriptsize [{_number(estimate.low)}, {_number(estimate.high)}]}}"
+    return "" if estimate.low is None else rf"{{\scriptsize [{_number(estimate.low)},\,{_number(estimate.high)}]}}"
 
 
 def _escaped(text: str) -> str:

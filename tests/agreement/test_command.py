@@ -58,6 +58,8 @@ SAVED = {
     ),
     "a final label beside them": with_column(WIDE, "final", lambda n: "Y"),
     "free text beside them": with_column(WIDE, "snippet", lambda n: f"Story number {n}"),
+    "an unknown name for the labels": LONG.replace("label", "sentiment"),
+    "pandas' index": "\n".join(f"{n - 1 if n else ''},{row}" for n, row in enumerate(WIDE.splitlines())),
     "a row of totals": WIDE + "Total,12,12\n",
     "a repeated row": LONG + "d0,a,Y\n",
     "items with one label or none": WIDE + "d20,Y,\nd21,,\n",
@@ -87,6 +89,10 @@ def test_xlsx_with_numbers_as_labels(run, tmp_path):
 
 def test_whole_numbers_match_however_pandas_wrote_them(run):
     assert run("item,a,b\n1.0,1,1.0\n1,2,2.0\n2,2,\n", "--json")["observed"] == 1
+
+
+def test_row_numbers_are_not_taken_for_an_annotators_ratings(run):
+    assert run("Nr,a,b\n1,1,2\n2,2,2\n3,3,3\n4,4,4\n5,5,5\n", "--json")["observed"] == 0.8
 
 
 def test_an_article_counts_once_in_each_of_its_topics(run):
@@ -124,6 +130,8 @@ def test_a_column_that_shares_no_label_is_settled_by_an_option(run):
         (LONG + ",a,Y\n", "Row 26 has a label, but no item"),
         (WIDE.partition("\n")[2], "The first row holds labels"),
         (LONG.partition("\n")[2], "needs columns named item, annotator and label"),
+        ("item,who1,label1,who2,label2\n1,a,Y,b,N\n2,b,Y,a,Y\n", "“who1” has no label in common"),
+        ("item,annotator,label,annotator,label\n1,a,Y,b,N\n", "several annotator or label columns"),
         ("item,annotator,label\n", "no rows"),
         ("", "empty"),
         (LONG.replace("Y", "是").encode("gb18030"), "--encoding"),
