@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from itertools import repeat
 from typing import Any
 
-from corpus.identity import text_hash
 from django.db import connection, transaction
 from django.db.models import Count
 
 from annotation import access
 from annotation.models import Candidate, Project, Round, Topic
+from corpus.identity import text_hash
 from corpus.models import Article
 from corpus.terms import stored_terms
 from discovery.models import Proposal, Survey

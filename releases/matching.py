@@ -6,7 +6,6 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from corpus.identity import distinct_uid
-
 from corpus.models import Article, Batch
 from releases.collecting import PAGE, pages
 from releases.contents import ReleasedArticle

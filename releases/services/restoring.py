@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import TypedDict
 
 import orjson
-from corpus.identity import distinct_uid
 from django.contrib.auth.models import User
 from django.db import transaction
 
 from annotation.models import Candidate, Project, Topic
 from annotation.models.projects import TABLE_3
 from annotation.services import projects, rounds, topics
+from corpus.identity import distinct_uid
 from corpus.models import Article, Batch
 from jobs.errors import Conflict, UserError
 from releases import matching
