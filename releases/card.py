@@ -134,7 +134,8 @@ def _origins(manifest: dict[str, Any]) -> Iterator[str]:
     for run in manifest["discovery"]:
         yield (
             f"Discovery clustered {run['sampled']:,} of {run['stories']:,} stories. Seed: {run['seed']}. "
-            f"Clusters were aligned by {ALIGNMENTS[run['alignment']]}. Lexicon: {_text(run['lexicon_name'] or 'CC-CEDICT')}. "
+            f"Clusters were aligned by {ALIGNMENTS[run['alignment']]}. "
+            f"Lexicon: {_text(run['lexicon_name'] or 'CC-CEDICT')}. "
             f"Sentence encoder: {'yes' if run['encoder'] else 'no'}."
         )
     yield (
