@@ -2,7 +2,7 @@
 
 import re
 
-_NOTE = re.compile(r"\([^()]*\)|\[[^\]]*\]")
+_NOTE = re.compile(r"\([^()]*\)|\[[^\]]*\]|\b(?:sth|sb's|sb|etc)\b")
 _HAN_WORD = r"[^\s|\[\],/]*[\u3400-\u9fff][^\s|\[\],/]*"
 _CITED_WORD = re.compile(rf"{_HAN_WORD}(?:\|{_HAN_WORD})?")
 _REFERENCE = re.compile(rf"(?:variant of|see|same as|abbr\. (?:for|of)) (?:{_HAN_WORD}\|)?({_HAN_WORD})")

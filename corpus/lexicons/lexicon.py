@@ -28,6 +28,7 @@ class Lexicon:
 
     def __init__(self, entries: Iterable[Entry]) -> None:
         self._store(map(_line, entries))
+        self.added_words: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self._starts)
@@ -41,7 +42,9 @@ class Lexicon:
 
     def with_entries(self, entries: Iterable[Entry]) -> Self:
         """Return a copy in which these entries go before a word's others."""
+        entries = list(entries)
         larger = copy(self)
+        larger.added_words += tuple(entry.word for entry in entries)
         larger._store(chain(map(_line, entries), self._block.splitlines(keepends=True)))
         return larger
 

@@ -2,7 +2,7 @@
 
 import os
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,7 @@ from scipy import sparse
 Vectors = NDArray[np.floating[Any]]
 Indexes = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
-Sparse = sparse.csr_array
+Sparse: TypeAlias = sparse.csr_array
 Rows = Any
 """One row an article: `Vectors` or `Sparse`."""
 

@@ -7,6 +7,7 @@ from corpus.lexicons import Lexicon
 from corpus.text.words import has_han
 from discovery.methods.arrays import Sparse, Vectors, inverse, scale_columns, scale_rows
 from discovery.methods.counts import Counts, weight_matrix
+from discovery.methods.phrases import phrase_stems
 from discovery.methods.translation import english_stems
 from discovery.methods.transliteration import learn_names
 
@@ -20,7 +21,10 @@ LONE_FEATURE_WEIGHT = 0.2
 def term_features(counts: Counts, lexicon: Lexicon) -> Sparse:
     """Return a row of features for each term, weighted by their rarity (IDF)."""
     names = learn_names(counts, lexicon)
-    stems, _ = weight_matrix(names.get(term) or english_stems(term, lexicon) for term in counts.vocabulary)
+    phrases = phrase_stems(counts, lexicon)
+    stems, _ = weight_matrix(
+        phrases.get(term) or names.get(term) or english_stems(term, lexicon) for term in counts.vocabulary
+    )
     stems = _prefer_senses_in_use(stems, counts)
     chinese_words = sparse.eye_array(len(counts.vocabulary), dtype=np.float32, format="csc")
     chinese_words = chinese_words[:, np.flatnonzero(list(map(has_han, counts.vocabulary)))]

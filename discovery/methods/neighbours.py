@@ -48,15 +48,16 @@ def _nearest_by_cells(queries: Vectors, items: Vectors, count: int) -> tuple[Vec
         asking, probe = np.divmod(np.flatnonzero(probed == cell), _CELLS_PROBED)
         similarities[asking, probe], nearest = faiss.knn(queries[asking], items[members], count, _COSINE)
         found[asking, probe] = members[nearest]
-    similarities, found = similarities.reshape(len(queries), -1), found.reshape(len(queries), -1)
-    best = np.argsort(-similarities, axis=1, kind="stable")[:, :count]
-    return np.take_along_axis(similarities, best, axis=1), np.take_along_axis(found, best, axis=1)
+    return _best(similarities.reshape(len(queries), -1), found.reshape(len(queries), -1), count)
 
 
 def _nearest_sparse(queries: Sparse, items: Sparse, count: int) -> tuple[Vectors, Indexes]:
-    similarities, found = [], []
-    for start in range(0, queries.shape[0], _ROWS_AT_ONCE):
-        block = dense(queries[start : start + _ROWS_AT_ONCE] @ items.T)
-        found.append(np.argsort(-block, axis=1, kind="stable")[:, :count])
-        similarities.append(np.take_along_axis(block, found[-1], axis=1))
+    positions = np.arange(items.shape[0])[None]
+    blocks = (queries[start : start + _ROWS_AT_ONCE] for start in range(0, queries.shape[0], _ROWS_AT_ONCE))
+    similarities, found = zip(*(_best(dense(block @ items.T), positions, count) for block in blocks), strict=True)
     return np.vstack(similarities), np.vstack(found)
+
+
+def _best(similarities: Vectors, positions: Indexes, count: int) -> tuple[Vectors, Indexes]:
+    best = np.argsort(-similarities, axis=1, kind="stable")[:, :count]
+    return np.take_along_axis(similarities, best, axis=1), np.take_along_axis(positions, best, axis=1)

@@ -19,15 +19,16 @@ def english_stems(term: str, lexicon: Lexicon) -> dict[str, float]:
     """Return weights over English stems. A Latin term is itself, and a word the lexicon lacks is its known parts."""
     if not has_han(term):
         return {term: 1.0}
-    weights = Counter(_listed_stems(term, lexicon))
+    weights = Counter(listed_stems(term, lexicon))
     share = PART_WEIGHT if weights else 1
     for part in _parts(term, lexicon) if len(term) > 1 else ():
-        weights.update({stem: weight * share for stem, weight in _listed_stems(part, lexicon).items()})
+        weights.update({stem: weight * share for stem, weight in listed_stems(part, lexicon).items()})
     return dict(weights)
 
 
 @lru_cache(maxsize=200_000)
-def _listed_stems(word: str, lexicon: Lexicon) -> dict[str, float]:
+def listed_stems(word: str, lexicon: Lexicon) -> dict[str, float]:
+    """Return weights over the stems of the word's own glosses, earlier senses weighing more."""
     weights: dict[str, float] = defaultdict(float)
     for rank, stems in enumerate(filter(None, (terms(sense, "en") for sense in lexicon.translations(word))), 1):
         for stem in stems:
@@ -41,6 +42,6 @@ def _parts(word: str, lexicon: Lexicon) -> Iterator[str]:
     start = 0
     while start < len(word):
         ends = range(len(word) - (start == 0), start + 1, -1)
-        end = next((end for end in ends if _listed_stems(word[start:end], lexicon)), start + 1)
+        end = next((end for end in ends if listed_stems(word[start:end], lexicon)), start + 1)
         yield word[start:end]
         start = end

@@ -36,6 +36,18 @@ def test_names_are_learned_by_sound_and_by_pinyin():
     }
 
 
+def test_a_glossary_term_counts_though_the_segmenter_cuts_it_up(news):
+    texts = ["闪电网络很快", "闪电网络的费用", "Zorblax is quick", "Zorblax fees"]
+    counts = count_texts(texts + news.texts, ["zh", "zh", "en", "en", *news.langs])
+    assert "闪电网络" not in counts.vocabulary
+
+    def likeness(lexicon):
+        vectors = Space.fit(counts, lexicon).project(counts)
+        return vectors[0] @ vectors[3]
+
+    assert likeness(lexicons.load().with_pairs([("閃電網絡", "Zorblax")])) > likeness(lexicons.load()) + 0.3
+
+
 def test_a_saved_space_places_new_articles_by_topic(news, tmp_path):
     fitted = Space.fit(news.counts, lexicons.load())
     fitted.save(tmp_path)
