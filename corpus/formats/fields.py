@@ -28,6 +28,7 @@ FIELD_NAMES = {
 }
 NAMES = {name: (field, rank) for field, names in FIELD_NAMES.items() for rank, name in enumerate(names.split())}
 
+SHORTEST_PROSE = 40
 NEXT_VALUE = re.compile(r"[^\s,\[\]]")
 # Only finds where a value ends. orjson then reads it, so that both JSON formats accept the same values.
 EXTENT = json.JSONDecoder()
@@ -66,12 +67,19 @@ def _draft(line: int, header: tuple[str, ...], values: list[Any]) -> Draft | Lin
     if len(header) > len(positions):
         used = positions.values()
         draft.extra = {name: values[position] for position, name in enumerate(header) if name and position not in used}
+        if "text" not in positions and any(_is_prose(value, draft.title) for value in draft.extra.values()):
+            return _no_text_column(line, header)
     return draft
+
+
+def _is_prose(value: object, title: str) -> bool:
+    """Whether a field of unknown name looks like the text, which keeping the title alone would lose."""
+    return isinstance(value, str) and len(value) > max(len(title), SHORTEST_PROSE) and not value.startswith("http")
 
 
 def _no_text_column(line: int, header: Iterable[str]) -> LineError:
     return LineError(
-        "Line %(line)s names no text or title, only: %(names)s. Call the article's text “text”, “content” or “正文”.",
+        "Line %(line)s names no text, only: %(names)s. Call the article's text “text”, “content” or “正文”.",
         line=line,
         names=", ".join(header)[:200],
     )
@@ -95,10 +103,11 @@ def read_json_lines(source: Source, head: str) -> Iterator[Draft | LineError]:
 def read_json(source: Source, head: str) -> Iterator[Draft | LineError]:
     """Read a JSON array of articles, or indented articles one after another, holding one at a time."""
     blocks = source.blocks()
-    text, position, line = "", 0, 1
+    text, position, line, closed = "", 0, 1, False
     while True:
         start = record.start() if (record := NEXT_VALUE.search(text, position)) else len(text)
         line += text.count("\n", position, start)
+        closed = closed or text.find("]", position, start) >= 0
         try:
             _, position = EXTENT.raw_decode(text, start)
             value = orjson.loads(text[start:position])
@@ -114,7 +123,10 @@ def read_json(source: Source, head: str) -> Iterator[Draft | LineError]:
                     "The JSON value that starts in line %(line)s is not valid. The file was not read past it.",
                     line=line,
                 ) from None
+            if head.lstrip().startswith("[") and not closed:
+                raise LineError("The JSON array is cut off: it ends in line %(line)s.", line=line) from None
             return
+        closed = False
         yield _json_draft(line, value)
         line += text.count("\n", start, position)
 

@@ -14,7 +14,7 @@ from jobs.errors import UserError
 
 SYSTEM_FILE = re.compile(r"\..*|__MACOSX|~\$.*|Thumbs\.db|desktop\.ini", re.I | re.S)
 PAPERWORK = re.compile(
-    r"(\d*_?read_?me|licen[cs]e|copying|changelog|md5sums?|sha\d+sums?|checksums?|datastats)([._-].*)?"
+    r"(\d*_?read_?me|datastats)([._-].*)?|(licen[cs]e|copying|changelog|(md5|sha\d+|check)sums?)(\.\w+)?"
     r"|.*\.(dtd|xsd|dcl|ent|html?|css|js|pdf|ps|docx?|md|rst|tbl|qrels|md5|sha\d+|png|jpe?g|gif|py|pl|sh|log)(\.gz)?",
     re.I | re.S,
 )

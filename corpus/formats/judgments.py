@@ -38,6 +38,10 @@ def read_judgments(path: Path | str, *, encoding: str | None = None) -> Iterator
             yield _tdt_judgment(line, text)
         elif text and not text.startswith(("#", "<")):
             cells = text.split()
+            if len(cells) == 1:  # saved again by a spreadsheet
+                cells = [cell for cell in re.split("[,;]", text) if cell]
+                if not cells:
+                    continue
             if len(cells) in (3, 4) and len(cells[0]) <= limits.ID_CHARACTERS and (grade := GRADE.fullmatch(cells[-1])):
                 yield Judgment(line, cells[0], cells[-2], label_of_grade(int(grade[1])))
             elif not (first and len(cells) in (3, 4) and not re.search(r"\d", text.replace("Q0", ""))):

@@ -132,3 +132,14 @@ def test_clustering_and_linking_can_keep_what_an_import_refuses(read):
     content = lines({"id": "a", "text": ""}, {"id": "b", "text": "今日は雨です"})
     assert read("a.jsonl", content, keep_empty=True).ids == ["a"]
     assert read("a.jsonl", content, any_language=True).records[0].lang == "ja"
+
+
+def test_a_text_under_an_unknown_name_is_not_dropped_in_silence(read):
+    assert "title, story" in read("a.csv", f"title,story\nRain,{'It rained. ' * 9}\n").refusal.cause
+    assert read("a.csv", f"title,url\nRain,https://example.org/{'a' * 50}\n").only.title == "Rain"
+
+
+def test_a_json_array_cut_between_two_articles_says_so(read):
+    reading = read("a.json", '[{"id": "a", "text": "Rain"},\n')
+    assert reading.ids == ["a"]
+    assert "cut off" in reading.refusal.cause

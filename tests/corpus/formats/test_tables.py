@@ -94,7 +94,7 @@ def test_no_text_becomes_a_formula_and_numbers_stay_numbers():
 
 
 def test_qrels_and_tdt_tables(save):
-    qrels = save("qrels", "# comment\ntopic iteration docno relevance\n301 0 A 2\n301\t0\tB\t0\n\n302 Q0 A -1\n")
+    qrels = save("qrels", "# comment\ntopic iteration docno relevance\n301 0 A 2\n301\t0\tB\t0\n,,,\n302,Q0,A,-1\n")
     assert list(read_judgments(qrels)) == [(3, "301", "A", "Y"), (4, "301", "B", "N"), (6, "302", "A", "I")]
     tdt = '<TOPICSET a=b>\n<ONTOPIC topicid=1 level=YES docno=A>\n<ONTOPIC docno="B" level=BRIEF topicid=1>\n'
     assert list(read_judgments(save("tdt", tdt))) == [(2, "1", "A", "Y"), (3, "1", "B", "I")]
