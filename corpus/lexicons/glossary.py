@@ -42,10 +42,12 @@ def _columns(rows: list[list[str]]) -> tuple[int, int]:
 def _entries(line: int, chinese: str, english: str) -> Iterator[Entry]:
     if not chinese or not english:
         raise UserError("Line %(line)s of the glossary needs both a Chinese and an English term.", line=line)
-    meanings = tuple(" ".join(meaning.split()) for meaning in _ALTERNATIVES.split(english) if meaning.strip())
-    for word in _ALTERNATIVES.split(chinese):
-        if word := " ".join(word.split()):
-            yield Entry(word, "", meanings)
+    for word in _alternatives(chinese):
+        yield Entry(word, "", _alternatives(english))
+
+
+def _alternatives(cell: str) -> tuple[str, ...]:
+    return tuple(filter(None, (" ".join(part.split()) for part in _ALTERNATIVES.split(cell.replace("\0", "")))))
 
 
 def _not_a_lexicon() -> UserError:

@@ -37,7 +37,8 @@ _NEWSROOM_WORDS = """
     october november december jan feb aug sept oct nov dec today yesterday tomorrow year month week day told according
     reuters reuter xinhua afp ap cna bbc enditem copyright http https www com html pct mln dlrs dlr cts two three
     inc co corp ltd plc gt lt amp quot
-    记者 报道 报导 新华社 新华网 中央社 中新社 中新网 法新社 路透社 美联社 新闻网 通讯社 本报 本报讯 本报记者 编辑 责任编辑 来源 日电
+    记者 报道 报导 新华社 新华网 中央社 中新社 中新网 法新社 路透社 美联社
+    新闻网 通讯社 本报 本报讯 本报记者 编辑 责任编辑 来源 日电
     今天 今日 昨天 昨日 明天 今年 去年 日前 近日 上午 下午 星期一 星期二 星期三 星期四 星期五 星期六 星期日
     周一 周二 周三 周四 周五 周六 周日
 """
