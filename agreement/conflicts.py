@@ -88,13 +88,10 @@ def states_of(project: Project, pks: Collection[int]) -> dict[int, dict[str, Any
 
 def refusals(project: Project, user: access.Visitor) -> list[Refusal]:
     """Return the user's refused decisions that they could still apply."""
-    own = access.history(project).filter(kind=Event.Kind.DECISION, actor__pk=user.pk).exclude(refusal="")
+    own = access.history(project).filter(kind=Event.Kind.DECISION, actor=user.pk or 0).exclude(refusal="")
     refused = list(own.filter(candidate__status__in=decisions.DECIDABLE))
     stored = access.reviewable_decisions(project).filter(candidate__in=[event.candidate_id for event in refused])
-    return unsettled(
-        refused,
-        {pk: Stored(*state) for pk, *state in stored.values_list("pk", "value", "reason", "version", "saved_at")},
-    )
+    return unsettled(refused, {d.pk: Stored(d.value, d.reason, d.version, d.saved_at) for d in stored})
 
 
 def _has(one: str, other: str) -> Q:

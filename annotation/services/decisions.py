@@ -32,7 +32,7 @@ def save(project: Project, writes: Sequence[Write], *, by: User) -> list[str]:
     for write in writes:
         if write.candidate in round_of:
             groups[round_of[write.candidate]].append(write)
-    refusals = {}
+    refusals: dict[Write, str] = {}
     for round in Round.objects.filter(pk__in=groups):
         refusals.update(zip(groups[round.pk], _apply(round, groups[round.pk], by), strict=True))
     return [refusals.get(write, UNKNOWN) for write in writes]

@@ -60,7 +60,7 @@ def receive(user: User, writes: Sequence[Write]) -> list[Answer]:
     for write in writes:
         if write.candidate in seats:
             groups[seats[write.candidate]].append(write)
-    answers = {}
+    answers: dict[Write, Answer] = {}
     for (assignment_id, round_id), group in groups.items():
         answers.update(zip(group, _apply(user.pk, assignment_id, round_id, group), strict=True))
     return [answers.get(write, Answer(UNKNOWN, None)) for write in writes]

@@ -5,7 +5,7 @@ import { bind } from "./keys.js";
 import { Ledger } from "./ledger.js";
 import { List } from "./list.js";
 import { line } from "./marks.js";
-import { announce, chip, data, find, findAll, make, say } from "./page.js";
+import { announce, chip, data, find, findAll, make, say, update } from "./page.js";
 import { Queue } from "./queue.js";
 import { languageTag, Reader } from "./reader.js";
 import { showRefusals } from "./refusals.js";
@@ -31,6 +31,8 @@ export class Bench {
   /** Whether plain moves and taps extend the range, for those with no Shift key to hold. */
   #selecting = false;
   #retry;
+  #drawing = false;
+  #wantsFocus = false;
 
   start(actions, firstRow) {
     this.panes = findAll(".wb-pane").map((element) => this.#makePane(element));
@@ -43,7 +45,7 @@ export class Bench {
     if (place) this.#place(place);
 
     const openRefusals = showRefusals(this);
-    this.ledger.addEventListener("change", ({ detail }) => this.draw(detail));
+    this.ledger.addEventListener("change", () => this.draw());
     // A refusal may mean that the round has been closed from elsewhere.
     this.queue.addEventListener("answered", ({ detail }) => detail.some(([, answer]) => answer.reason) && this.refresh());
     this.texts.addEventListener("change", () => this.#drawReaders());
@@ -53,8 +55,7 @@ export class Bench {
     addEventListener("online", () => this.refresh());
     addEventListener("pageshow", (event) => event.persisted && location.reload());
     addEventListener("beforeunload", () => history.replaceState({ [PLACE]: this.pane.list.current?.id }, ""));
-    this.draw();
-    this.focus();
+    this.go();
     // The page may have been made just before the last writes of the page that it replaced arrived.
     this.refresh();
   }
@@ -69,7 +70,7 @@ export class Bench {
     } catch (trouble) {
       this.frozen ||= trouble.kind === "gone";
       this.status.report(trouble);
-      this.draw([]);
+      this.draw();
       clearTimeout(this.#retry);
       this.#retry = setTimeout(() => this.refresh(wanted), RETRY_MS);
     }
@@ -90,8 +91,8 @@ export class Bench {
 
   go(row, options) {
     if (row) this.#place(row, options);
-    this.draw([]);
-    this.focus();
+    this.#wantsFocus = true;
+    this.draw();
   }
 
   activate(pane) {
@@ -102,7 +103,8 @@ export class Bench {
   }
 
   focus() {
-    this.pane.list.box.focus({ preventScroll: true });
+    const { box } = this.pane.list;
+    if (document.activeElement !== box) box.focus({ preventScroll: true });
   }
 
   title(row) {
@@ -110,18 +112,29 @@ export class Bench {
     return make("span", { className: "wb-title", lang: languageTag(row.lang) }, ...line(row.title, marks));
   }
 
-  /** Bring the screen up to date, drawing anew the rows of these candidates, or all. */
-  draw(candidates) {
+  /** Bring the screen up to date, once, when whatever is running has made all its changes. */
+  draw() {
+    if (this.#drawing) return;
+    this.#drawing = true;
+    queueMicrotask(() => {
+      this.#drawing = false;
+      this.#draw();
+    });
+  }
+
+  #draw() {
     find("#bench").classList.toggle("frozen", this.frozen);
-    for (const button of findAll(".wb-bar [data-changes]")) button.disabled = this.frozen;
+    for (const button of findAll(".wb-bar [data-changes]")) update(button, { disabled: this.frozen });
     for (const pane of this.panes) {
       pane.element.classList.toggle("active", pane === this.pane);
-      pane.reader.note.readOnly = this.frozen;
-      pane.list.redraw(candidates);
+      update(pane.reader.note, { readOnly: this.frozen });
     }
     this.drawFrame();
     this.#drawReaders();
     for (const { list } of this.panes) list.show();
+    // Only now: on a narrow screen the list may have been hidden until its pane became the active one.
+    if (this.#wantsFocus) this.focus();
+    this.#wantsFocus = false;
   }
 
   #drawReaders() {
@@ -150,9 +163,13 @@ export class Bench {
 
   #makePane(element) {
     const pick = (row, event) => this.go(row, { extend: event.shiftKey || this.#selecting });
+    const look = ({ id }) => {
+      const { value, note, stale } = this.ledger.state(id);
+      return JSON.stringify([value, Boolean(note), stale ?? "", this.ledger.refusals.has(id), this.hits?.[id]?.title]);
+    };
     const pane = {
       element,
-      list: new List(find(".wb-list", element), this.rowsOf(element), (row) => this.drawRow(row), pick),
+      list: new List(find(".wb-list", element), this.rowsOf(element), { draw: (row) => this.drawRow(row), look, pick }),
       reader: new Reader(element, {
         saveNote: (row, note) => this.ledger.edit([{ candidate: row.id, note }]),
         leaveNote: () => this.focus(),
@@ -164,7 +181,7 @@ export class Bench {
         if (pane === this.pane) return;
         this.pane.list.anchor = undefined;
         this.pane = pane;
-        this.draw([]);
+        this.draw();
       });
     }
     return pane;

@@ -1,13 +1,15 @@
 // The supervisor's screen: one list of differences, with each annotator's label and note beside the article.
 
 import { Bench } from "./bench.js";
-import { chip, data, find, make, say } from "./page.js";
+import { chip, data, find, make, say, update } from "./page.js";
 
 const CATCH_UP_MS = 15_000;
 
 const manyTopics = new Set(Object.values(data.rounds).map((round) => round.topic)).size > 1;
 
 class Consistency extends Bench {
+  #described;
+
   rowsOf() {
     return data.rows;
   }
@@ -44,14 +46,17 @@ class Consistency extends Bench {
     Object.assign(find(".wb-head progress"), { value: data.rows.length - waiting, max: data.rows.length });
 
     const row = this.pane.list.current;
+    const { value, stale, by } = this.ledger.state(row.id);
+    const decided = stale ? say("stale", { value: stale }) : value && by ? say("decided-by", { name: by }) : "";
+    update(find("#decided"), { textContent: decided });
+    if (row === this.#described) return;
+    this.#described = row;
     const { name, scope, keywords, number } = data.rounds[row.round];
     find("#topic-name").textContent = name;
     find("#round-number").textContent = say("round", { number });
     find("#scope").textContent = scope;
     find("#keywords").replaceChildren(...keywords.map((keyword) => make("span", { className: "keyword" }, keyword)));
     find("#verdicts").replaceChildren(...row.labels.map(verdict));
-    const { value, stale, by } = this.ledger.state(row.id);
-    find("#decided").textContent = stale ? say("stale", { value: stale }) : value && by ? say("decided-by", { name: by }) : "";
   }
 
   finished() {

@@ -71,6 +71,7 @@ function show(parts, box) {
 export function hideGloss() {
   turn++;
   clearTimeout(timer);
+  if (card.hidden) return;
   card.hidden = true;
   CSS.highlights?.delete("gloss");
 }

@@ -4,7 +4,7 @@ const BLANK = { value: "", note: "", version: null };
 
 const same = (a, b) => a.value === b.value && a.note === b.note;
 
-/** Emits "change" with the candidates whose state or refusal may have changed. */
+/** Emits "change" when a state or a refusal may have changed. */
 export class Ledger extends EventTarget {
   /** By candidate, the last refused write, until a later one is applied. */
   refusals = new Map();
@@ -19,7 +19,7 @@ export class Ledger extends EventTarget {
     super();
     this.queue = queue;
     this.extras = extras;
-    queue.addEventListener("queued", ({ detail }) => this.#changed(detail.map((write) => write.candidate)));
+    queue.addEventListener("queued", () => this.#changed());
     queue.addEventListener("answered", ({ detail }) => this.#hear(detail));
   }
 
@@ -29,12 +29,10 @@ export class Ledger extends EventTarget {
 
   /** Take in the server's states and refusals, which may be older than answers that overtook them. */
   load({ states, refusals }) {
-    const news = states.filter((state) => !this.#outdated.has(state.version));
-    const changed = news.filter((state) => state.version !== this.#confirmed.get(state.candidate)?.version);
-    changed.forEach((state) => this.#confirm(state));
+    for (const state of states) if (!this.#outdated.has(state.version)) this.#confirm(state);
     const open = refusals.filter((refusal) => refusal.met === (this.#confirmed.get(refusal.candidate)?.version ?? null));
     for (const refusal of open) this.refusals.set(refusal.candidate, refusal);
-    this.#changed([...changed, ...open].map((item) => item.candidate));
+    this.#changed();
   }
 
   /** Change the value, the note or both of each candidate, as one step to undo. */
@@ -94,7 +92,7 @@ export class Ledger extends EventTarget {
         else this.refusals.set(write.candidate, { ...write, reason });
       }
     }
-    this.#changed(answered.map(([write]) => write.candidate));
+    this.#changed();
   }
 
   #confirm(state) {
@@ -106,8 +104,8 @@ export class Ledger extends EventTarget {
     this.#confirmed.set(state.candidate, state);
   }
 
-  #changed(candidates) {
+  #changed() {
     this.#pending = new Map(this.queue.waiting.map((write) => [write.candidate, { ...write, version: write.id }]));
-    this.dispatchEvent(new CustomEvent("change", { detail: candidates }));
+    this.dispatchEvent(new Event("change"));
   }
 }

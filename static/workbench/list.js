@@ -1,9 +1,9 @@
 // A list of candidates with a cursor and a range. Only the rows in view exist in the page, so any length is as quick.
 
-import { find, make } from "./page.js";
+import { find, make, update } from "./page.js";
 
 const ROWS_AHEAD = 2;
-const SPARE_ROWS = 8;
+const SPARE_ROWS = 5;
 
 export class List {
   /** The rows that pass the filter, the one at the cursor, and the other end of the range if there is one. */
@@ -12,12 +12,18 @@ export class List {
   anchor;
   #nodes = new Map();
   #moved = true;
+  /** The scroll position, kept here because asking the browser for it forces a layout. */
+  #top = 0;
 
-  /** `draw(row)` gives a row's contents; `pick(row, event)` hears a click or a tap. */
-  constructor(box, rows, draw, pick) {
-    Object.assign(this, { box, rows, draw, shown: rows, current: rows[0] });
+  /** `draw(row)` gives a row's contents, anew whenever `look(row)` changes; `pick(row, event)` hears a click. */
+  constructor(box, rows, { draw, look, pick }) {
+    Object.assign(this, { box, rows, draw, look, shown: rows, current: rows[0] });
     this.sheet = find(".wb-sheet", box);
-    box.addEventListener("scroll", () => this.#paint(), { passive: true });
+    box.addEventListener("scroll", () => {
+      if (Math.abs(box.scrollTop - this.#top) < 1) return;
+      this.#top = box.scrollTop;
+      this.#paint();
+    });
     box.addEventListener("mousedown", (event) => event.shiftKey && event.preventDefault());
     box.addEventListener("click", (event) => {
       const row = event.target.closest(".wb-row")?.row;
@@ -25,6 +31,7 @@ export class List {
     });
     new ResizeObserver(() => {
       this.height = box.clientHeight;
+      this.#top = box.scrollTop;
       this.#moved = true;
       this.show();
     }).observe(box);
@@ -53,7 +60,6 @@ export class List {
     this.anchor = undefined;
     if (this.index < 0) this.current = this.shown[0];
     this.#moved = true;
-    this.redraw();
   }
 
   /** Put the cursor on a row, bringing it back if the filter hid it. */
@@ -71,28 +77,25 @@ export class List {
     return this.shown[Math.max(0, Math.min(this.shown.length - 1, this.index + distance))];
   }
 
-  /** Draw these candidates again, or all. */
-  redraw(candidates = [...this.#nodes.keys()]) {
-    for (const candidate of candidates) {
-      const node = this.#nodes.get(candidate);
-      node?.replaceChildren(...this.draw(node.row));
-    }
-  }
-
   /** After a move, scroll the cursor into view with a little of what comes next. A mere save scrolls nothing. */
   show() {
     const { box, rowHeight, height } = this;
-    this.sheet.style.height = `${this.shown.length * rowHeight}px`;
+    const length = this.shown.length * rowHeight;
+    update(this.sheet.style, { height: `${length}px` });
     const margin = Math.min(ROWS_AHEAD * rowHeight, (height - rowHeight) / 2);
-    const top = this.index * rowHeight;
-    if (this.#moved) box.scrollTop = Math.min(Math.max(box.scrollTop, top + rowHeight + margin - height), top - margin);
+    const row = this.index * rowHeight;
+    const near = Math.min(Math.max(this.#top, row + rowHeight + margin - height), row - margin);
+    const top = this.#moved && height ? Math.max(0, Math.min(near, length - height)) : this.#top;
+    const scrolls = top !== this.#top;
+    this.#top = top;
     this.#moved = false;
     this.#paint();
+    if (scrolls) box.scrollTop = top;
   }
 
   #paint() {
     const { box, rowHeight, shown } = this;
-    const first = Math.max(0, Math.floor(box.scrollTop / rowHeight) - SPARE_ROWS);
+    const first = Math.max(0, Math.floor(this.#top / rowHeight) - SPARE_ROWS);
     const inView = shown.slice(first, first + Math.ceil(this.height / rowHeight) + 2 * SPARE_ROWS);
     const selected = new Set(this.selection);
     const nodes = new Map(inView.map((row) => [row.id, this.#nodes.get(row.id) ?? this.#node(row)]));
@@ -101,9 +104,12 @@ export class List {
     [...nodes.values()].forEach((node, offset) => {
       if (node === place) place = node.nextSibling;
       else this.sheet.insertBefore(node, place);
-      node.style.top = `${(first + offset) * rowHeight}px`;
+      const look = this.look(node.row);
+      if (look !== node.look) node.replaceChildren(...this.draw(node.row));
+      node.look = look;
+      update(node.style, { top: `${(first + offset) * rowHeight}px` });
       node.classList.toggle("current", node.row === this.current);
-      Object.assign(node, { ariaSelected: selected.has(node.row), ariaPosInSet: first + offset + 1, ariaSetSize: shown.length });
+      update(node, { ariaSelected: selected.has(node.row), ariaPosInSet: first + offset + 1, ariaSetSize: shown.length });
     });
     this.#nodes = nodes;
     const current = nodes.get(this.current?.id);
@@ -112,6 +118,6 @@ export class List {
   }
 
   #node(row) {
-    return make("div", { className: "wb-row", id: `row-${row.id}`, role: "option", row }, ...this.draw(row));
+    return make("div", { className: "wb-row", id: `row-${row.id}`, role: "option", row });
   }
 }

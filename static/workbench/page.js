@@ -21,9 +21,15 @@ export function make(tag, properties = {}, ...children) {
   return node;
 }
 
+/** Set properties, skipping those that already hold: even writing the same text costs a layout and a repaint. */
+export function update(node, properties) {
+  for (const [name, value] of Object.entries(properties)) if (String(node[name]) !== String(value)) node[name] = value;
+  return node;
+}
+
 /** Make `node` show a label by letter and colour; "" is the empty box of an unlabelled article. */
 export function showLabel(node, value) {
-  return Object.assign(node, { className: `chip chip-${value}`, textContent: value });
+  return update(node, { className: `chip chip-${value}`, textContent: value });
 }
 
 export const chip = (value) => showLabel(make("span"), value);

@@ -4,6 +4,8 @@
 import { post, Trouble } from "./server.js";
 
 const BATCH = 200;
+// Long enough for the next article to be drawn before the request takes its share of the processor.
+const AFTER_FRAME_MS = 30;
 const FIRST_RETRY_MS = 250;
 const SLOWEST_RETRY_MS = 4000;
 
@@ -14,7 +16,7 @@ function newId() {
   return hex.replace(/(.{8})(.{4}).(.{3}).(.{3})(.{12})/, "$1-$2-4$3-8$4-$5");
 }
 
-/** Events: "queued" (writes), "answered" (pairs of write and answer), and "change" after anything at all. */
+/** Events: "queued", "answered" (pairs of write and answer), and "change" after anything at all. */
 export class Queue extends EventTarget {
   /** Why the last attempt failed, as a Trouble, or null. */
   trouble = null;
@@ -101,9 +103,9 @@ export class Queue extends EventTarget {
     const known = new Set(this.waiting.map((write) => write.id));
     const fresh = entries.filter((entry) => !known.has(entry.write.id));
     this.#entries = [...this.#entries, ...fresh].sort((a, b) => a.order - b.order);
-    this.#emit("queued", fresh.map((entry) => entry.write));
+    this.#emit("queued");
     this.#emit("change");
-    this.send();
+    setTimeout(() => this.send(), AFTER_FRAME_MS);
   }
 
   #settle(batch, answers) {

@@ -2,7 +2,7 @@
 
 import { composing } from "./keys.js";
 import { line, paragraphs } from "./marks.js";
-import { find, findAll, make, say, showLabel } from "./page.js";
+import { find, findAll, make, say, showLabel, update } from "./page.js";
 
 export const languageTag = (lang) => (lang === "zh" ? "zh-Hans" : lang);
 
@@ -12,12 +12,14 @@ export class Reader {
   #row;
   #drawn = [];
   #noteAtFocus = "";
+  #scrolled = false;
 
   /** `saveNote(row, note)` hears a finished note, and `leaveNote()` that the keys may go back to the list. */
   constructor(pane, { saveNote, leaveNote }) {
     this.pane = pane;
     this.saveNote = saveNote;
     this.article = find(".wb-article", pane);
+    this.article.addEventListener("scroll", () => (this.#scrolled = this.article.scrollTop > 0));
     this.note = find(".wb-note input", pane);
     this.note.addEventListener("focus", () => (this.#noteAtFocus = this.note.value));
     this.note.addEventListener("blur", () => this.#keepNote());
@@ -33,7 +35,8 @@ export class Reader {
   show(row, state, text, hits, failing) {
     if (row !== this.#row) {
       this.#keepNote();
-      this.article.scrollTop = 0;
+      // Setting it forces a layout, so not when it is at the top already.
+      if (this.#scrolled) this.article.scrollTop = 0;
     }
     this.pane.classList.toggle("vacant", !row);
     if (row) this.#showState(state, row !== this.#row);
@@ -44,6 +47,7 @@ export class Reader {
   }
 
   scroll(direction) {
+    this.#scrolled = true;
     this.article.scrollBy({ top: direction * 0.85 * this.article.clientHeight });
   }
 
@@ -52,6 +56,7 @@ export class Reader {
     const { top, bottom, height } = this.article.getBoundingClientRect();
     const marks = findAll(".wb-text mark", this.article).map((mark) => mark.getBoundingClientRect());
     const next = marks.find((mark) => mark.bottom > bottom + 1) ?? marks[0];
+    this.#scrolled = true;
     if (next) this.article.scrollBy({ top: next.top - top - height / 4 });
   }
 
@@ -62,7 +67,7 @@ export class Reader {
 
   #showState({ value, note }, moved) {
     showLabel(find(".wb-verdict .chip", this.pane), value);
-    if (moved || document.activeElement !== this.note) this.#noteAtFocus = this.note.value = note;
+    if (moved || document.activeElement !== this.note) this.#noteAtFocus = update(this.note, { value: note }).value;
     this.pane.classList.toggle("noting", Boolean(note) || document.activeElement === this.note);
   }
 
@@ -75,7 +80,7 @@ export class Reader {
 
   #draw(row, text, hits, failing) {
     const [title, facts, body] = ["h2", ".wb-facts", ".wb-text"].map((part) => find(part, this.article));
-    title.lang = body.lang = languageTag(row.lang);
+    for (const part of [title, body]) update(part, { lang: languageTag(row.lang) });
     const marks = (field) => ({
       keywords: text.marks[field],
       hits: hits?.[field],

@@ -1,6 +1,6 @@
 // Writes that the server could not apply: what was wanted, what stands, and a choice between the two.
 
-import { chip, find, make, say } from "./page.js";
+import { chip, find, make, say, update } from "./page.js";
 import { languageTag } from "./reader.js";
 
 // Every other reason names a state in which the round takes no writes.
@@ -37,10 +37,10 @@ export function showRefusals(bench) {
   function draw() {
     const refusals = here();
     const elsewhere = ledger.refusals.size - refusals.length;
-    find("#refused-notice").hidden = !ledger.refusals.size;
+    update(find("#refused-notice"), { hidden: !ledger.refusals.size });
+    if (!dialog.open) return;
     find("#refused-elsewhere").hidden = !elsewhere;
     find("#use-all-refused").disabled = bench.frozen || !refusals.length;
-    if (!dialog.open) return;
     if (!ledger.refusals.size) return dialog.close();
     find("tbody", dialog).replaceChildren(...refusals.map(tableRow));
   }

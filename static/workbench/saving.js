@@ -1,6 +1,6 @@
 // Tells whether all is saved, and if not, why and what to do.
 
-import { find, say } from "./page.js";
+import { find, say, update } from "./page.js";
 
 // A save on a good connection is over before it is worth a flicker; the count and the colour follow after this long.
 const SLOW_MS = 600;
@@ -50,15 +50,15 @@ export class SavingStatus {
     }
     const state = count ? (trouble || this.#slow ? "waiting" : "saving") : refused ? "refused" : "saved";
     const status = find("#saving");
-    status.dataset.state = state;
-    status.textContent = say(state, { count: count || refused });
+    update(status.dataset, { state });
+    update(status, { textContent: say(state, { count: count || refused }) });
 
     const fragile = this.queue.fragile && state === "waiting";
     for (const notice of find("#notices").children) {
       const kind = notice.dataset.trouble;
-      if (kind) notice.hidden = fragile ? kind !== "fragile" : kind !== trouble?.kind;
+      if (kind) update(notice, { hidden: kind !== (fragile ? "fragile" : trouble?.kind) });
     }
-    find("#rejection").textContent = trouble?.message ?? "";
+    update(find("#rejection"), { textContent: trouble?.message ?? "" });
     // Whoever has signed in since must not read this user's labels.
     if (trouble?.kind === "other-user") this.#cover();
     else if (!trouble) find("#bench").classList.remove("covered");

@@ -2,7 +2,7 @@
 
 import { Bench } from "./bench.js";
 import { composing } from "./keys.js";
-import { announce, chip, data, find, findAll, make, say } from "./page.js";
+import { announce, chip, data, find, findAll, make, say, update } from "./page.js";
 import { copiesOf } from "./reader.js";
 import { get } from "./server.js";
 import { offerSubmit } from "./submit.js";
@@ -44,15 +44,15 @@ class Workbench extends Bench {
 
   drawFrame() {
     const progress = (element, { read, total }, text) => {
-      find(".wb-read", element).textContent = text;
-      Object.assign(find("progress", element), { value: read, max: total || 1 });
+      update(find(".wb-read", element), { textContent: text });
+      update(find("progress", element), { value: read, max: total || 1 });
     };
     for (const { element, list } of this.panes) {
       const counts = this.count(list.rows);
       const hidden = list.shown.length < list.rows.length;
       progress(element, counts, say("read", counts));
-      for (const cell of findAll("[data-count]", element)) cell.textContent = counts[cell.dataset.count];
-      find(".wb-shown", element).textContent = hidden ? say("shown", { count: list.shown.length }) : "";
+      for (const cell of findAll("[data-count]", element)) update(cell, { textContent: counts[cell.dataset.count] });
+      update(find(".wb-shown", element), { textContent: hidden ? say("shown", { count: list.shown.length }) : "" });
     }
     const all = this.count(data.rows);
     const link = find(".wb-topics [aria-current]:has(progress)");
