@@ -27,6 +27,11 @@ export class Ledger extends EventTarget {
     return this.#pending.get(candidate) ?? this.#confirmed.get(candidate) ?? BLANK;
   }
 
+  /** The refusals that the user has not yet answered with another write. */
+  get unanswered() {
+    return [...this.refusals.values()].filter(({ candidate }) => !this.#pending.has(candidate));
+  }
+
   /** Take in the server's states and refusals, which may be older than answers that overtook them. */
   load({ states, refusals }) {
     for (const state of states) if (!this.#outdated.has(state.version)) this.#confirm(state);

@@ -11,7 +11,8 @@ const version = ({ value, note }) => make("td", {}, chip(value), " ", make("span
 export function showRefusals(bench) {
   const { ledger } = bench;
   const dialog = find("#refusals");
-  const here = () => [...ledger.refusals.values()].filter(({ candidate }) => bench.rows.has(candidate));
+  let listed = [];
+  const here = () => ledger.unanswered.filter(({ candidate }) => bench.rows.has(candidate));
 
   // Keeping what stands is a write too, so that the history shows the choice and no other device asks again.
   function settle(refusals, mine) {
@@ -36,19 +37,23 @@ export function showRefusals(bench) {
 
   function draw() {
     const refusals = here();
-    const elsewhere = ledger.refusals.size - refusals.length;
-    update(find("#refused-notice"), { hidden: !ledger.refusals.size });
+    const elsewhere = ledger.unanswered.length - refusals.length;
+    update(find("#refused-notice"), { hidden: !ledger.unanswered.length });
     if (!dialog.open) return;
     find("#refused-elsewhere").hidden = !elsewhere;
     find("#use-all-refused").disabled = bench.frozen || !refusals.length;
-    if (!ledger.refusals.size) return dialog.close();
+    if (!ledger.unanswered.length) return dialog.close();
+    const now = [bench.frozen, ...refusals];
+    if (now.length === listed.length && now.every((item, index) => item === listed[index])) return;
+    listed = now;
     find("tbody", dialog).replaceChildren(...refusals.map(tableRow));
+    if (!dialog.contains(document.activeElement)) find("tbody button", dialog)?.focus();
   }
 
   find("#use-all-refused").addEventListener("click", () => settle(here(), true));
   ledger.addEventListener("change", draw);
   return () => {
-    if (!ledger.refusals.size) return;
+    if (!ledger.unanswered.length) return;
     dialog.showModal();
     draw();
   };
