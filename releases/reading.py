@@ -134,19 +134,27 @@ def _manifest(folder: Folder) -> dict[str, Any]:
     raise UserError("manifest.json is damaged, or is not the manifest of a CLTC release.")
 
 
-def _source(folder: Folder, name: str) -> Source:
+def _file(folder: Folder, name: str) -> Folder:
     if not SAFE_PATH.fullmatch(name) or not (file := folder / name).is_file():
         raise UserError("The release lacks its file %(name)s.", name=name[:200].replace("\0", ""))
+    return file
+
+
+def _source(folder: Folder, name: str) -> Source:
+    file = _file(folder, name)
     # What an archive may expand to was checked when it was opened.
     size = file.stat().st_size if isinstance(file, Path) else file.root.getinfo(file.at).file_size
-    return Source(name, lambda: file.open("rb"), size + 1)
+    return Source(name, lambda: file.open("rb"), size)
 
 
 def _verify(folder: Folder, name: str, expected: object) -> None:
-    with _source(folder, name).unpacked() as file:
-        digest = hashlib.sha256()
-        while block := file.read(1 << 16):
-            digest.update(block)
+    digest = hashlib.sha256()
+    try:
+        with _file(folder, name).open("rb") as file:
+            while block := file.read(1 << 16):
+                digest.update(block)
+    except (*DAMAGE, EOFError, RuntimeError) as error:
+        raise UserError("%(path)s cannot be opened: %(cause)s.", path=name, cause=error) from None
     if digest.hexdigest() != expected:
         raise UserError(
             "%(name)s has changed since the release was made: its checksum differs. "
