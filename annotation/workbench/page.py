@@ -16,7 +16,7 @@ MODULES = "bench gloss keys ledger list marks page queue reader refusals saving 
 
 def owner(user: Visitor) -> str:
     """Name a user to their browser. The date tells them from the same number on an earlier site at this address."""
-    return f"{user.pk}-{user.date_joined:%Y%m%d%H%M%S%f}"  # type: ignore[union-attr]
+    return f"{user.pk}-{user.date_joined:%Y%m%d%H%M%S}"  # type: ignore[union-attr]
 
 
 def context(request: HttpRequest, urls: dict[str, str], **data: Any) -> dict[str, Any]:
