@@ -67,6 +67,7 @@ def issued(user: User, name: str) -> Response:
 class OpenEndpoint(Endpoint):
     authentication_classes = []
     permission_classes = [AllowAny]
+    serializer_class = IssuedTokenSerializer
 
 
 @tagged

@@ -29,7 +29,7 @@ def from_keywords(topic: Topic, size: int, *, pilot: bool = False, by: User | No
 def from_articles(topic: Topic, article_ids: Sequence[int], *, by: User | None) -> Job:
     if not 0 < len(article_ids) <= rounds.LARGEST:
         raise UserError("Choose 1 to %(most)s articles.", most=rounds.LARGEST)
-    if len(topic.project.selection.articles().only("pk").in_bulk(article_ids)) < len(set(article_ids)):
+    if len(topic.project.selection.articles_by_key().only("pk").in_bulk(article_ids)) < len(set(article_ids)):
         raise UserError("Some of these articles are not in the project's selection.")
     return _start(topic, by, round_kind=Round.Kind.SEARCH, article_ids=list(article_ids))
 

@@ -29,7 +29,7 @@ class SignIn(LoginView):
     def get_success_url(self) -> str:
         """Unless a page was asked for, lead someone who only annotates back to where they left off."""
         user, url = self.request.user, super().get_success_url()
-        if url != reverse("annotation:home") or access.is_admin(user) or access.supervised_projects(user).exists():
+        if url != reverse("annotation:home") or access.supervised_projects(user).exists():
             return url
         assignment = progress.left_off(user, access.own_assignments(user))
         return reverse("annotation:workbench_round", args=[assignment.pk]) if assignment else url
