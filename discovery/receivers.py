@@ -6,6 +6,7 @@ from django.dispatch import receiver
 
 from annotation import signals
 from annotation.models import Candidate, Project, Round
+from corpus.signals import reindexed
 from discovery.services import starting
 
 
@@ -21,3 +22,10 @@ def find_similar_articles(project: Project, candidates: list[Candidate], **_: An
 def start_next_round(round: Round, **_: Any) -> None:
     if round.kind != Round.Kind.IMPORTED:
         starting.expansion_if_due(round.topic)
+
+
+@receiver(reindexed)
+def forget_atlases(**_: Any) -> None:
+    from discovery.services import atlases
+
+    atlases.forget_all()

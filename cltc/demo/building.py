@@ -11,7 +11,7 @@ from annotation.services import assignments, members, projects, staffing, topics
 from cltc.demo.simulation import Simulation
 from corpus.importing.services import import_paths
 from discovery.models import Proposal
-from discovery.services import listing, options, proposals, starting
+from discovery.services import evaluating, listing, options, proposals, starting
 from jobs import running
 from jobs.models import Job
 from releases.contents import Options as ReleaseOptions
@@ -57,6 +57,7 @@ def build() -> dict[str, str]:
     _leave_topics_at_each_stage(project, admin, Simulation(SAMPLE / "topics.qrels"))
     archives.start(project, ReleaseOptions(), by=admin)
     _work()
+    evaluating.start(project, seeds=1, sweeps=True, by=admin)  # The workers take this up once they start.
     return passwords
 
 

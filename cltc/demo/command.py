@@ -33,6 +33,7 @@ def demo(host: str, port: int, keep: Path | None) -> None:
         from cltc import serving
         from cltc.demo import building
 
+        serving.listen(host, port).close()  # A busy port is refused before the work, not after it.
         passwords = building.build()
         click.echo(serving.address(host, port))
         for name, password in passwords.items():

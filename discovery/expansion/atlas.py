@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 from pathlib import Path
+from zlib import crc32
 
 import numpy as np
 from scipy import sparse
@@ -14,6 +16,8 @@ from discovery.methods.counts import LANGUAGES, Counts, count_terms
 from discovery.methods.features import term_features
 from discovery.methods.space import Space
 
+MOST_TERMS = 60_000
+BUCKETS = 2**18
 SPACE_WEIGHT = 0.5
 """How much the shared space counts beside the words themselves, which tell neighbouring topics apart better."""
 
@@ -30,6 +34,11 @@ class Placed:
 
     def __getitem__(self, rows: Indexes | slice) -> "Placed":
         return Placed(self.words[rows], self.vectors[rows])
+
+    def __add__(self, others: "Placed") -> "Placed":
+        return Placed(
+            sparse.vstack([self.words, others.words], format="csr"), np.vstack([self.vectors, others.vectors])
+        )
 
     def similarities(self, others: "Placed") -> Vectors:
         return dense(self.words @ others.words.T) + SPACE_WEIGHT * self.vectors @ others.vectors.T
@@ -50,20 +59,25 @@ class Atlas:
 
     @classmethod
     def fit(cls, counts: Counts, lexicon: Lexicon, space: Space | None = None) -> "Atlas":
+        counts = counts.commonest(MOST_TERMS)
         sides = (np.flatnonzero(counts.chinese), np.flatnonzero(~counts.chinese))
         frequencies = np.stack([counts.select(rows).frequencies() for rows in sides])
         features = term_features(counts, lexicon).astype(np.float32)
         return cls(counts.vocabulary, features, frequencies, space or Space.fit(counts, lexicon))
 
     def place(self, articles: Iterable[str], langs: Sequence[str]) -> Placed:
-        """Place articles that are each given as their terms. Only articles that were placed together compare."""
+        """Place articles that are each given as their terms, joined by spaces."""
         counts = count_terms(articles, langs)
-        rows = np.array([self._rows.get(term, -1) for term in counts.vocabulary], int)
-        damped = counts.damped()
-        known = damped[:, np.flatnonzero(rows >= 0)] @ self.features[rows[rows >= 0]]
+        rows = np.fromiter(map(self._rows.get, counts.vocabulary, repeat(-1)), int)
+        known, unknown = np.flatnonzero(rows >= 0), np.flatnonzero(rows < 0)
         # A term that the sample lacks is often the very name that a topic hangs on: it counts as itself, and as rare.
-        unknown = damped[:, np.flatnonzero(rows < 0)] * self._rarest
-        return Placed(unit(sparse.hstack([known, unknown], format="csr")), self.space.project(counts))
+        buckets = np.array([crc32(counts.vocabulary[column].encode()) % BUCKETS for column in unknown], int)
+        rare = Sparse(
+            (np.full(len(unknown), self._rarest), buckets, np.arange(len(unknown) + 1)), (len(unknown), BUCKETS)
+        )
+        damped = counts.damped()
+        words = sparse.hstack([damped[:, known] @ self.features[rows[known]], damped[:, unknown] @ rare], format="csr")
+        return Placed(unit(words), self.space.project(counts))
 
     def query(self, examples: Placed, weights: Vectors, lang: str, size: int) -> dict[str, float]:
         """Return the terms of one language, with weights, that best stand for examples in either language."""
@@ -98,5 +112,5 @@ class Atlas:
         return inverse(lengths(self.features))
 
     @cached_property
-    def _rarest(self) -> float:
-        return float(self.features.data.max(initial=1))
+    def _rarest(self) -> np.float32:
+        return np.float32(self.features.data.max(initial=1))

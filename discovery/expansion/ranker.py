@@ -95,25 +95,22 @@ def _learn(evidence: Evidence, index: Index, atlas: Atlas, langs: list[str]) -> 
     if not related:
         return {}
     examples = related + [example for example in evidence.examples if not example.related][-MOST_EXAMPLES:]
-    texts = list(index.terms([example.id for example in examples]))
-    text_langs = [example.lang for example in examples]
     is_related = np.arange(len(examples)) < len(related)
-    placed = atlas.place(texts, text_langs)
+    teachers = atlas.place(index.terms([one.id for one in examples]), [one.lang for one in examples])
 
-    hits = {}
+    hits, placed = {}, {}
     for lang in langs:
-        query = atlas.query(placed, _rocchio(is_related), lang, QUERY_TERMS)
+        query = atlas.query(teachers, _rocchio(is_related), lang, QUERY_TERMS)
         found = index.by_terms(query, lang, HITS_RERANKED + len(evidence.taken))
         hits[lang] = [id for id, _ in found if id not in evidence.taken][:HITS_RERANKED]
-    ids = [id for lang in langs for id in hits[lang]]
-    placed = atlas.place(chain(texts, index.terms(ids)), text_langs + [lang for lang in langs for _ in hits[lang]])
-    row_of = {id: row for row, id in enumerate(ids, len(examples))}
-    presumed = [row_of[id] for lang in langs for id in hits[lang][PRESUMED_UNRELATED]]
-    teachers = placed[np.array([*range(len(examples)), *presumed])]
-    scores = placed.weighted_similarity(teachers, _weights(teachers, is_related)).tolist()
-    return {
-        lang: dict(sorted(((id, scores[row_of[id]]) for id in hits[lang]), key=lambda hit: -hit[1])) for lang in langs
-    }
+        placed[lang] = atlas.place(index.terms(hits[lang]), [lang] * len(hits[lang]))
+    teachers = sum((placed[lang][PRESUMED_UNRELATED] for lang in langs), start=teachers)
+    weights = _weights(teachers, is_related)
+    return {lang: _best_first(hits[lang], placed[lang].weighted_similarity(teachers, weights)) for lang in langs}
+
+
+def _best_first(ids: list[int], scores: Vectors) -> dict[int, float]:
+    return {ids[at]: float(scores[at]) for at in np.argsort(-scores, kind="stable")}
 
 
 def _weights(teachers: Placed, is_related: Mask) -> Vectors:

@@ -19,6 +19,7 @@ from discovery.models import Options
 from discovery.services import lexicon_files, sampling
 from discovery.services.lexicon_files import TitlePairs
 
+FOLDER = "atlases"
 SAMPLE_SIZE = 8000
 """Articles of each language."""
 
@@ -38,13 +39,17 @@ def leave(project: Project, job_id: int, sample: sampling.Sample, lexicon: Lexic
     _kept(project, job_id, lambda: _fit(sample.thinned(SAMPLE_SIZE), lexicon, space))
 
 
+def forget_all() -> None:
+    shutil.rmtree(settings.CLTC_HOME / FOLDER, ignore_errors=True)
+
+
 def _fit(sample: sampling.Sample, lexicon: Lexicon, space: Space | None = None) -> Atlas:
     return Atlas.fit(count_terms(stored_terms(sample.ids), sample.langs), lexicon, space)
 
 
 def _kept(project: Project, job_id: int | None, fit: Callable[[], Atlas]) -> Atlas:
     depends_on = (project.created_at, project.selection, Options.of(project).lexicon_file, job_id)
-    parent = settings.CLTC_HOME / "atlases" / str(project.pk)
+    parent = settings.CLTC_HOME / FOLDER / str(project.pk)
     folder = parent / xxhash.xxh3_64_hexdigest(repr(depends_on).encode())
     parent.parent.mkdir(exist_ok=True)
     with FileLock(parent.with_suffix(".lock")):
@@ -53,9 +58,9 @@ def _kept(project: Project, job_id: int | None, fit: Callable[[], Atlas]) -> Atl
             shutil.rmtree(parent, ignore_errors=True)
             atlas.save(parent / "unfinished")
             (parent / "unfinished").rename(folder)
-        return _load(folder)
+        return _load(folder, folder.stat().st_mtime_ns)
 
 
 @lru_cache(maxsize=2)
-def _load(folder: Path) -> Atlas:
+def _load(folder: Path, written_at: int) -> Atlas:
     return Atlas.load(folder)
