@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cache
+from itertools import product
 
 from corpus.lexicons import sememes
 from corpus.lexicons.lexicon import Entry, Lexicon
@@ -37,15 +37,25 @@ class HowNet(Lexicon):
         for word in words:
             self._definitions[fold(word)].add(definition)
 
-    def similarities(self, chinese: list[str], english: list[str]) -> list[list[float]]:
-        """Return the best similarity over each pair of words' senses; 0 where a word is unknown."""
+    def similarities(self, chinese: list[str], english: list[str], least: float = 0) -> dict[tuple[int, int], float]:
+        """Two words are as similar as their closest senses. Senses whose heads rule out `least` are not compared."""
+        found: dict[tuple[int, int], float] = {}
+        for (head, senses), (other_head, others) in product(self._by_head(chinese), self._by_head(english)):
+            if sememes.at_most(self._taxonomy.sememe_similarity(head, other_head)) < least:
+                continue
+            for (first, rows), (second, columns) in product(senses.items(), others.items()):
+                similarity = self._taxonomy.sense_similarity(self._senses[first], self._senses[second])
+                for pair in product(rows, columns) if similarity >= least else ():
+                    found[pair] = max(similarity, found.get(pair, 0))
+        return found
 
-        @cache
-        def alike(first: str, second: str) -> float:
-            return self._taxonomy.sense_similarity(self._senses[first], self._senses[second])
-
-        rows, columns = ([self._definitions.get(fold(word), ()) for word in words] for words in (chinese, english))
-        return [[max((alike(a, b) for a in row for b in column), default=0.0) for column in columns] for row in rows]
+    def _by_head(self, words: list[str]) -> Iterable[tuple[str, dict[str, list[int]]]]:
+        """Group the words' positions by definition, and the definitions by their first sememe."""
+        heads: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+        for position, word in enumerate(words):
+            for definition in self._definitions.get(fold(word), ()):
+                heads[self._senses[definition].sememe][definition].append(position)
+        return heads.items()
 
 
 def _records(lines: Iterable[str]) -> Iterator[tuple[int, dict[str, str]]]:

@@ -92,9 +92,9 @@ class Lexicon:
         """The stems of the English words that the glosses write in lower case, which are therefore not names."""
         return frozenset(stem(word.decode()) for word in set(re.findall(rb"[\t ]([a-z]{3,}+)(?![\d:])", self._block)))
 
-    def similarities(self, chinese: list[str], english: list[str]) -> list[list[float]] | None:
-        """Return the similarity of each pair of words, if this lexicon has a measure of its own."""
-        return None
+    def similarities(self, chinese: list[str], english: list[str], least: float = 0) -> dict[tuple[int, int], float]:
+        """Return the positions of the word pairs that reach `least` by the lexicon's own measure, if it has one."""
+        return {}
 
     def _mentioning(self, word_stem: str) -> list[Entry]:
         """Return the entries in which a word begins like the stem, whose last letter may be the stemmer's own."""

@@ -46,6 +46,11 @@ def parse(definition: str) -> Sense:
     return path[0].children[0]
 
 
+def at_most(head_similarity: float) -> float:
+    """Return the highest similarity that two senses can have, given that of their heads."""
+    return HEAD_WEIGHT * head_similarity + (1 - HEAD_WEIGHT)
+
+
 class Taxonomy:
     """The seven sememe trees under one root. A sememe outside them is like itself and nothing else."""
 

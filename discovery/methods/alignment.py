@@ -14,6 +14,8 @@ from discovery.methods.counts import weight_matrix
 from discovery.methods.translation import english_stems
 
 LEAST_KEYWORD_SCORE = 0.1
+LEAST_SEMEME_SIMILARITY = 0.85
+"""HowNet gives unrelated words a third or more, so only near-synonyms count."""
 REASONS = 5
 
 
@@ -97,8 +99,9 @@ def _word_similarities(chinese: list[str], english: list[str], lexicon: Lexicon)
     )
     stems = unit(stems)
     alike = dense(stems[: len(chinese)] @ stems[len(chinese) :].T)
-    own = lexicon.similarities(chinese, english)
-    return alike if own is None else np.maximum(alike, np.reshape(own, alike.shape))
+    for pair, similarity in lexicon.similarities(chinese, english, LEAST_SEMEME_SIMILARITY).items():
+        alike[pair] = max(alike[pair], similarity)
+    return alike
 
 
 def _stems(phrase: str, lang: str, lexicon: Lexicon) -> dict[str, float]:

@@ -135,8 +135,10 @@ def test_hownet_is_a_dictionary_and_a_measure(tmp_path):
     lexicon = lexicons.load(saved(tmp_path, HOWNET, "HowNet.txt"))
     assert lexicon.translations("醫生") == ["doctor"]
     # Nurse: equal heads, and children that share only their agent. Beast: siblings at depth 2, one child unpaired.
-    expected = [1, 0.7 + 0.3 * 0.3, 0.7 * 2 / (2 + 2) + 0.3 * 0.1, 0]
-    assert lexicon.similarities(["医生"], ["Doctor", "nurse", "beast", "unknown"]) == [pytest.approx(expected)]
+    expected = {(0, 0): 1, (0, 1): 0.7 + 0.3 * 0.3, (0, 2): 0.7 * 2 / (2 + 2) + 0.3 * 0.1}
+    english = ["Doctor", "nurse", "beast", "unknown"]
+    assert lexicon.similarities(["医生"], english) == pytest.approx(expected)
+    assert lexicon.similarities(["医生"], english, least=0.75).keys() == {(0, 0), (0, 1)}
 
 
 @pytest.mark.parametrize(

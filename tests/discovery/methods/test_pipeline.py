@@ -73,6 +73,14 @@ def test_a_cluster_whose_partner_is_taken_does_not_settle_for_less():
     assert pairing.best_first(cosines, 0.2) == [(0, 0), (1, 1)]
 
 
+def test_keyword_alignment_takes_near_synonyms_from_hownet(tmp_path):
+    records = [("医生", "doctor", "human|人"), ("大夫", "physician", "human|人"), ("税", "tax", "expenditure|费用")]
+    lines = (f"NO.=1\nW_C={zh}\nW_E={en}\nDEF={{{sememe}}}\n" for zh, en, sememe in records)
+    (tmp_path / "HowNet.txt").write_text("".join(lines), encoding="utf-8")
+    chinese, *english = (alignment.Profile([word], np.zeros(1), {}) for word in ("医生", "physician", "tax"))
+    assert alignment.scores([chinese], english, lexicons.load(tmp_path / "HowNet.txt"), "keywords").tolist() == [[1, 0]]
+
+
 def test_keyword_alignment_averages_each_keywords_best_match():
     lexicon = lexicons.Lexicon([lexicons.Entry("河流", "", ("river",)), lexicons.Entry("台风", "", ("typhoon",))])
     chinese, english = ([alignment.Profile(words, np.zeros(1), {})] for words in (["河流", "台风"], ["rivers", "tax"]))
