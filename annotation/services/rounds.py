@@ -50,7 +50,7 @@ def prepare(project: Project, picks: Iterable[Pick], *, leave_out: Iterable[int]
     picks = list(picks)
     if len(picks) > LARGEST:
         raise UserError("A round holds at most %(most)s articles.", most=LARGEST)
-    selected = project.selection.articles()
+    selected = project.selection.articles_by_key()
     articles = selected.in_bulk([pick.article_id for pick in picks])
 
     candidates: dict[int, Candidate] = {}
