@@ -62,6 +62,7 @@ def evaluate(
     if project is not None and any(reading.values()):
         raise click.UsageError("--qrels, --lexicon, --encoding and --lang are for a FILE.")
     methods = [method for method in METHODS if method in methods or not methods]
+    out.mkdir(parents=True, exist_ok=True)  # fail now, not after a long run
     if file:
         outcome, complete = _on_file(file, seeds, sweeps, methods, **reading)
     else:
