@@ -4,7 +4,7 @@ from django import forms
 from django.utils.translation import get_language, gettext
 from django.utils.translation import gettext_lazy as _
 
-from annotation.models import Project
+from annotation.models import Member, Project
 from annotation.services import staffing, topics
 from discovery.models import Options, Proposal
 from discovery.services import listing, options
@@ -55,7 +55,7 @@ class WordingForm(forms.Form):
 
 class AnnotatorsForm(forms.Form):
     annotators = forms.ModelMultipleChoiceField(
-        None,
+        Member.objects.none(),
         label=_("Annotators"),
         required=False,
         widget=forms.CheckboxSelectMultiple,
@@ -69,7 +69,7 @@ class AnnotatorsForm(forms.Form):
 
 
 def _first_draft_of_scope(proposal: Proposal) -> str:
-    own, other = ("zh", "en") if get_language().startswith("zh") else ("en", "zh")
+    own, other = ("zh", "en") if (get_language() or "").startswith("zh") else ("en", "zh")
     lang = own if proposal.keywords(own) else other
     keywords = ("、" if lang == "zh" else ", ").join(proposal.keywords(lang)[:3])
     return gettext("Articles about %(keywords)s.") % {"keywords": keywords} if keywords else ""

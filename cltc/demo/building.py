@@ -99,19 +99,24 @@ def _leave_topics_at_each_stage(project: Project, admin: User, people: Simulatio
     # A first round that nobody has begun.
     _accept(project, SATELLITE, admin, people)
 
-    # A topic made by hand, whose round has no annotators yet.
+    # A topic made by hand, in place of its proposal, whose round has no annotators yet.
+    proposals.reject(project, [_proposal_about(project, "typhoon", people).code])
     names = {"name_zh": "台风", "name_en": "Typhoons", "scope": "Typhoons: warnings, damage and relief."}
     topic = topics.create(project, keywords_zh=["台风", "暴雨"], keywords_en=["typhoon", "storm"], **names)
     starting.next_round(topic, by=admin)
     _work()
 
 
-def _accept(project: Project, subject: Subject, admin: User, people: Simulation) -> Topic:
+def _proposal_about(project: Project, subject_id: str, people: Simulation) -> Proposal:
     def on_subject(proposal: Proposal) -> int:
-        return sum(len(people.members[subject.id] & set(uids)) for uids in listing.article_uids(proposal).values())
+        return sum(len(people.members[subject_id] & set(uids)) for uids in listing.article_uids(proposal).values())
 
-    best = max(project.proposals.filter(topic=None), key=on_subject)
-    acceptance = proposals.Acceptance(best.code, subject.scope, subject.name_zh, subject.name_en)
+    return max(project.proposals.filter(topic=None), key=on_subject)
+
+
+def _accept(project: Project, subject: Subject, admin: User, people: Simulation) -> Topic:
+    code = _proposal_about(project, subject.id, people).code
+    acceptance = proposals.Acceptance(code, subject.scope, subject.name_zh, subject.name_en)
     (topic,), _ = proposals.accept(project, [acceptance], staffing.annotators(project), by=admin)
     _work()
     return topic

@@ -38,6 +38,10 @@ class Lexicon(ProjectView):
     serializer_class = LexiconSerializer
     parser_classes = [MultiPartParser]
 
+    def get_object(self) -> Options:
+        """OPTIONS asks for this before it describes a PUT."""
+        return Options.of(self.project)
+
     @extend_schema(responses={204: None})
     def put(self, request: Request, project_id: int) -> Response:
         """Give the project a lexicon of its own."""

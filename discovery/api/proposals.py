@@ -1,6 +1,3 @@
-from collections.abc import Iterable
-
-from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -109,7 +106,7 @@ class ProposalList(ProjectView):
         """List proposals, best first."""
         project, asked = self.project, self.get_serializer(data=request.query_params)
         asked.is_valid(raise_exception=True)
-        found: QuerySet[Proposal] = listing.find(project, **asked.validated_data)
+        found = listing.find(project, **asked.validated_data)
         return self.get_paginated_response(ProposalSerializer(self.paginate_queryset(found), many=True).data)
 
 
@@ -144,7 +141,7 @@ class _Change(ProjectView):
     serializer_class: type[serializers.Serializer] = ProposalIdsSerializer
     pagination_class = None
 
-    def changed(self, found: Iterable[Proposal]) -> Response:
+    def changed(self, found: list[Proposal]) -> Response:
         return Response(ProposalSerializer(found, many=True).data)
 
 

@@ -127,8 +127,11 @@ class Outlook:
     def _tallies(self) -> list[_Tally]:
         candidates = access.reviewable_candidates(self.topic.project).filter(topic=self.topic)
         read = candidates.exclude(status__in=[Candidate.Status.UNFINISHED, Candidate.Status.SUPERSEDED])
-        counts = {"read": Count("pk"), "related": Count("pk", filter=Q(final=Value.RELATED))}
-        return [_Tally(**row) for row in read.values("round", "lang", "origin").annotate(**counts)]
+        groups = read.values_list("round", "lang", "origin")
+        return [
+            _Tally._make(row)
+            for row in groups.annotate(read=Count("pk"), related=Count("pk", filter=Q(final=Value.RELATED)))
+        ]
 
 
 def _sum(parts: Iterable[Yield | _Tally]) -> Yield:

@@ -128,7 +128,7 @@ def accept(
     made = []
     for proposal in accepted:
         _, scope, name_zh, name_en = wording[proposal.code]
-        keywords = {"keywords_zh": proposal.keywords("zh"), "keywords_en": proposal.keywords("en")}
+        keywords: dict[str, Any] = {"keywords_zh": proposal.keywords("zh"), "keywords_en": proposal.keywords("en")}
         made.append(topics.create(project, scope=scope, name_zh=name_zh, name_en=name_en, **keywords))
         proposal.state, proposal.topic = State.ACCEPTED, made[-1]
     Proposal.objects.bulk_update(accepted, ["state", "topic"])

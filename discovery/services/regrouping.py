@@ -1,6 +1,5 @@
 """Merge proposals, and give clusters other partners."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -82,8 +81,12 @@ def _draft(clusters: list[Cluster], like: Proposal, lexicon: Lexicon) -> Draft:
 
 
 def _profile(cluster: Cluster) -> alignment.Profile:
-    words = dict(Counter(cluster.words).most_common())  # PostgreSQL does not keep the order of a JSON object.
+    words = _strongest(cluster.words)  # PostgreSQL does not keep the order of a JSON object.
     return alignment.Profile(cluster.keywords, np.frombuffer(cluster.centroid, np.float32), words)
+
+
+def _strongest(weights: dict[str, float]) -> dict[str, float]:
+    return dict(sorted(weights.items(), key=lambda item: (-item[1], item[0]))[: keywords.WORDS_KEPT])
 
 
 def _union(parts: list[Cluster]) -> Cluster:
@@ -92,9 +95,9 @@ def _union(parts: list[Cluster]) -> Cluster:
     total = sum(part.size for part in parts)
     weights: dict[str, float] = {}
     for part in parts:
-        for word, weight in sorted(part.words.items()):
+        for word, weight in part.words.items():
             weights[word] = weights.get(word, 0) + weight * part.size / total
-    words = dict(Counter(weights).most_common(keywords.WORDS_KEPT))
+    words = _strongest(weights)
     centroid = unit(np.sum([_profile(part).centroid * part.size for part in parts], axis=0, keepdims=True))
     # Each part's most central articles stay in front, so that a first round draws on all the parts.
     ranked = sorted((rank / part.size, pk) for part in parts for rank, pk in enumerate(part.article_ids))

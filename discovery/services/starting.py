@@ -30,7 +30,12 @@ def next_round(
         raise Conflict("This topic was dropped.")
     if outlook.stage == Stage.UNBUILT:
         return queueing.start("first_rounds", key=f"first round {topic.pk}", topic_ids=[topic.pk], **shared)
-    args = {"topic_id": topic.pk, "after": outlook.last_number, "method": method, "automatic": automatic}
+    args: dict[str, Any] = {
+        "topic_id": topic.pk,
+        "after": outlook.last_number,
+        "method": method,
+        "automatic": automatic,
+    }
     return queueing.start("expand", key=f"expand {list(args.values())}", **args, **shared)
 
 

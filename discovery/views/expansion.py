@@ -3,7 +3,6 @@
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from annotation.models import Candidate
 from annotation.views.pages import SignedIn, cleaned, form_page
 from annotation.views.topics import supervised_topic
 from corpus.models import Language
@@ -11,7 +10,7 @@ from discovery.forms import NextRoundForm
 from discovery.services import starting
 from discovery.services.outlook import Outlook
 
-ORIGINS = (Candidate.Origin.KEYWORDS, Candidate.Origin.FEEDBACK)
+COLUMNS: list[dict[str, str]] = [{}, {"lang": "zh"}, {"lang": "en"}, {"origin": "keywords"}, {"origin": "feedback"}]
 
 
 @form_page
@@ -22,14 +21,13 @@ def rounds(request: SignedIn, project_id: int, topic_id: int) -> HttpResponse:
         return redirect(request.path)
 
     outlook = Outlook(topic)
-    columns = [{}, *({"lang": lang} for lang in Language.values), *({"origin": origin} for origin in ORIGINS)]
     context = {
         "project": topic.project,
         "topic": topic,
         "outlook": outlook,
         "job": starting.latest_round_job(outlook),
         "languages": [(lang, outlook.standing(lang)) for lang in Language],
-        "rounds": [(round, [outlook.yield_of(round=round.pk, **of) for of in columns]) for round in outlook.rounds],
-        "totals": [outlook.yield_of(**of) for of in columns],
+        "rounds": [(round, [outlook.yield_of(round=round.pk, **of) for of in COLUMNS]) for round in outlook.rounds],
+        "totals": [outlook.yield_of(**of) for of in COLUMNS],
     }
     return render(request, "discovery/expansion.html", context)
