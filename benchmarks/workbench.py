@@ -11,6 +11,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 import time
 import uuid
 from collections.abc import Callable, Iterable
@@ -88,6 +89,18 @@ def timed(call: Callable[[Any], requests.Response], arguments: Iterable[Any], ex
     return percentiles(seconds)
 
 
+def disk_sync() -> dict[str, float]:
+    """Time the one flush to disk that no durable save can do without."""
+    seconds = []
+    with tempfile.TemporaryFile(dir=FOLDER, buffering=0) as file:
+        for _ in range(100):
+            os.pwrite(file.fileno(), os.urandom(32_768), 0)
+            start = time.perf_counter()
+            os.fsync(file.fileno())
+            seconds.append(time.perf_counter() - start)
+    return percentiles(seconds)
+
+
 def over_http(url: str, project: int, seats: list[int]) -> dict[str, object]:
     annotator, supervisor = signed_in(url, "annotator-1"), signed_in(url, "supervisor")
 
@@ -162,7 +175,7 @@ def main(scale: float) -> None:
         site.serve()
         time.sleep(10)  # Until the workers have started, and left the processors to us.
         figures = over_http(site.url, project, seats[2:]) | in_browser(site.url, seats[:2])
-    record("workbench-postgresql" if server else "workbench", {"scale": scale, **figures})
+    record("workbench-postgresql" if server else "workbench", {"scale": scale, **figures, "disk_sync": disk_sync()})
 
 
 if __name__ == "__main__":
