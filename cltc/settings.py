@@ -146,12 +146,14 @@ REST_FRAMEWORK = {
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "cltc.pagination.Pages",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_METADATA_CLASS": None,  # The schema describes the routes; OPTIONS need not.
     "EXCEPTION_HANDLER": "cltc.middleware.api_error",
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "CLTC API",
     "VERSION": "1",
     "COMPONENT_SPLIT_REQUEST": True,
+    "POSTPROCESSING_HOOKS": [],  # Choices stay inline: as named enums, fields that share a name would collide.
 }
 
 LOGGING = {
