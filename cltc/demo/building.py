@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from django.contrib.auth.models import User
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotation.models import Project, Role, Topic
 from annotation.services import assignments, members, projects, staffing, topics
@@ -14,10 +15,12 @@ from discovery.models import Proposal
 from discovery.services import evaluating, listing, options, proposals, starting
 from jobs import running
 from jobs.models import Job
+from linking import services as linking
 from releases.contents import Options as ReleaseOptions
 from releases.services import archives
 
 SAMPLE = Path(__file__).parent / "sample"
+WIKI = "sample-wiki"
 ADMIN, ANNOTATORS = "admin", ("annotator-1", "annotator-2")
 GUIDELINES = """\
 Label an article Y if it is mainly about the topic's scope, and N if it only mentions it or is about something nearby.
@@ -52,6 +55,7 @@ def build() -> dict[str, str]:
         User.objects.create_user(name, password=password, is_superuser=name == ADMIN)
     admin = User.objects.get(username=ADMIN)
     project = _project(admin)
+    _link_to_wiki(project, admin)
     starting.discovery(project, by=admin)
     _work()
     _leave_topics_at_each_stage(project, admin, Simulation(SAMPLE / "topics.qrels"))
@@ -71,6 +75,13 @@ def _project(admin: User) -> Project:
     for user in User.objects.filter(username__in=ANNOTATORS).order_by("username"):
         members.add(project, user, Role.ANNOTATOR)
     return project
+
+
+def _link_to_wiki(project: Project, admin: User) -> None:
+    pages = SimpleUploadedFile("wiki.jsonl", (SAMPLE / "wiki.jsonl").read_bytes())
+    linking.start_build(WIKI, by=admin, uploads=[pages])
+    _work()
+    linking.choose(project, WIKI, titles_as_lexicon=True, by=admin)
 
 
 def _leave_topics_at_each_stage(project: Project, admin: User, people: Simulation) -> None:

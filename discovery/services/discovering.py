@@ -87,18 +87,19 @@ def _drafts(found: pipeline.Discovery, sample: sampling.Sample, periods: Indexes
 
 
 def _store(survey: Survey, drafts: list[Draft]) -> dict[str, int]:
-    """A proposal that is found again keeps its state."""
+    """A proposal that is found again keeps its verdict, but takes its new score and its place in the new space."""
     project = proposals.lock(survey.project)
     survey.save()
-    codes = [draft.code for draft in drafts]
-    judged = project.proposals.exclude(state=Proposal.State.OPEN)
-    again = judged.filter(code__in=codes)
-    known = set(again.values_list("code", flat=True))
-    again.update(survey=survey)
-    project.proposals.exclude(state=Proposal.State.ACCEPTED).exclude(survey=survey).delete()
+    found_again = project.proposals.filter(code__in=[draft.code for draft in drafts])
+    judged = found_again.exclude(state=Proposal.State.OPEN).values_list("code", "state", "topic")
+    verdicts = {code: (state, topic) for code, state, topic in judged}
+    resembled = _resembled_topics(project, [draft for draft in drafts if draft.code not in verdicts])
+    found_again.delete()
+    project.proposals.exclude(state=Proposal.State.ACCEPTED).delete()
 
-    fresh = [draft for draft in drafts if draft.code not in known]
-    proposals.add(survey, fresh, resembled=_resembled_topics(project, fresh))
+    proposals.add(survey, drafts, resembled)
+    for code, (state, topic) in verdicts.items():
+        project.proposals.filter(code=code).update(state=state, topic=topic)
     paired = sum(draft.score is not None for draft in drafts)
     return {"survey": survey.pk, "paired": paired, "unpaired": len(drafts) - paired}
 

@@ -31,6 +31,7 @@ def test_the_demo_serves_every_stage_and_leaves_nothing_behind(tmp_path):
 
         assert {get(f"topics/{pk}/expansion/")["stage"] for pk in range(1, 7)} >= {"met", "labelling"}
         assert get("proposals/?shelf=paired")["count"] > 0
+        assert get("link-index/")["titles_as_lexicon"]
         assert get("conflicts/")["count"] > 0
     finally:
         demo.terminate()
