@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import combinations
 from operator import attrgetter
 from typing import Any
 
 from django.utils.translation import gettext as _
 
-from agreement.stats.figures import BREAKDOWNS, DRAWS, SUBSETS, UNMEASURED, Figures, Row
+from agreement.stats.figures import BREAKDOWNS, DRAWS, MIN_TOPICS_TO_RESAMPLE, SUBSETS, UNMEASURED, Figures, Row
 from agreement.stats.ratings import Distances, Pattern, Ratings, Scale, restricted_to
 from agreement.tallies import by_topic, tally
 from annotation.models import Candidate, Project, Topic, Value
@@ -52,13 +52,15 @@ class Report:
         ]
 
     def _measure(self, group: Group, subset: str) -> Figures:
-        from agreement.stats.measuring import measure  # NumPy and SciPy
-
         topics: list[Ratings] = [group[pk] for pk in sorted(group)]
         labels = tuple(Value.values)
         if subset == "yes_no":
             topics, labels = [restricted_to(topic, YES_NO) for topic in topics], YES_NO
-        return measure(topics, Scale(labels, self.distances), draws=self._draws, seed=self._seed)
+        # Of the many lines on a few topics each, most are as they were when the report was last opened.
+        measure = _remembered if len(topics) < MIN_TOPICS_TO_RESAMPLE else _measured
+        counts = tuple(frozenset(topic.items()) for topic in topics)
+        distances = tuple(tuple(self.distances[a][b] for b in labels) for a in labels)
+        return measure(counts, labels, distances, self._draws, self._seed)
 
     def _named_groups(self, by: str) -> list[tuple[str, str, Group]]:
         groups: defaultdict[Any, Group] = defaultdict(lambda: defaultdict(lambda: defaultdict(int)))
@@ -91,6 +93,23 @@ class Report:
             )
         tallies = self.tallies if by == "topic" else self._detailed
         return map(attrgetter(_FIELDS[by], "topic_id", "pattern", "items"), tallies)
+
+
+def _measured(
+    counts: tuple[frozenset[tuple[Pattern, int]], ...],
+    labels: tuple[str, ...],
+    distances: tuple[tuple[float, ...], ...],
+    draws: int,
+    seed: int,
+) -> Figures:
+    """Measure from arguments that can be hashed and that decide the result, so that a remembered one is never stale."""
+    from agreement.stats.measuring import measure  # NumPy and SciPy
+
+    table = {a: dict(zip(labels, row, strict=True)) for a, row in zip(labels, distances, strict=True)}
+    return measure(list(map(dict, counts)), Scale(labels, table), draws=draws, seed=seed)
+
+
+_remembered = lru_cache(maxsize=2048)(_measured)
 
 
 def summary(project: Project, topic_ids: Collection[int] | None = None) -> dict[str, Figures]:

@@ -12,7 +12,8 @@ from annotation import access
 from annotation.models import Candidate, Project, Value
 
 Status = Candidate.Status
-_PLACE = ("round", "lang", "origin", "status", "final")
+# In the order of the index that they are counted from, which saves a sort.
+_PLACE = ("round", "lang", "status", "final", "origin")
 
 
 class Tally(NamedTuple):
@@ -46,18 +47,18 @@ def tally(project: Project, topic_ids: Collection[int] | None = None) -> list[Ta
         unanimous[round_id, value] += ((name, value),)
 
     # Most items are agreed, and an agreed item's labels follow from its final one. Only the others' are fetched.
-    agreed = candidates.filter(status=Status.AGREED).values_list(*_PLACE).annotate(items=Count("*")).order_by()
-    counts = [(place, unanimous[place[0], place[-1]], items) for *place, items in agreed]
+    agreed = candidates.filter(status=Status.AGREED).values_list("topic", *_PLACE).annotate(items=Count("*")).order_by()
+    counts = [(place, unanimous[place[0], place[3]], items) for _, *place, items in agreed]
     others = candidates.exclude(status__in=[Status.AGREED, Status.OPEN])
     names = {assignment: name for name, assignment, _ in seats}
     for (place, labels), items in _labelled(project, others).items():
         counts.append((place, tuple(sorted((names[seat], value) for seat, value in labels if seat in names)), items))
 
-    masked = {round_id for (round_id, _, _, status, _), _, _ in counts if status == Status.WAITING}
+    masked = {round_id for (round_id, _, status, _, _), _, _ in counts if status == Status.WAITING}
     # A round may have been submitted or reopened between two of these queries.
     return [
         Tally(*places[round_id], lang, origin, pattern, final, round_id in masked, items)
-        for (round_id, lang, origin, _, final), pattern, items in counts
+        for (round_id, lang, _, final, origin), pattern, items in counts
         if round_id in places and pattern
     ]
 

@@ -83,7 +83,7 @@ def beside_nltk(items: int, nltk_python: str, folder: Path) -> dict[str, object]
 
 
 def report_page(scale: float, folder: Path) -> dict[str, object]:
-    """Time the page and the API on a real server. The first request also loads NumPy and SciPy."""
+    """Time the page and the API on a real server. Only the first view of the page works out every interval."""
 
     from tests.support.site import Site
 
@@ -95,13 +95,14 @@ def report_page(scale: float, folder: Path) -> dict[str, object]:
         def times(path: str) -> list[float]:
             return [seconds(lambda: client.call("GET", path)) for _ in range(7)]
 
+        one_topic = times("/projects/1/agreement/?topic=1")  # and loads NumPy and SciPy
         page = times("/projects/1/agreement/")
         counted = client.call("GET", "/api/projects/1/agreement/?by=overall").json()["rows"][0]["items"]
         return {
             "page_items": counted,
             "page_first_ms": round(page[0] * 1000),
             "page": support.percentiles(page[1:]),
-            "page_one_topic": support.percentiles(times("/projects/1/agreement/?topic=1")),
+            "page_one_topic": support.percentiles(one_topic[1:]),
             "api_both_subsets": support.percentiles(times("/api/projects/1/agreement/")),
         }
 

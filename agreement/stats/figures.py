@@ -10,6 +10,9 @@ def gettext_noop(text: str) -> str:
 
 
 DRAWS = 1000
+# Drawing from fewer topics than this gives only a handful of distinct samples, so their items are drawn instead.
+MIN_TOPICS_TO_RESAMPLE = 5
+
 NAMES = {
     "observed": gettext_noop("Observed agreement"),
     "pi": gettext_noop("Scott’s pi"),

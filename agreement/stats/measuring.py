@@ -7,11 +7,9 @@ import numpy as np
 
 from agreement.stats import figures
 from agreement.stats.coefficients import Floats, Formulas, Ints
-from agreement.stats.figures import DRAWS, Estimate, Figures
+from agreement.stats.figures import DRAWS, MIN_TOPICS_TO_RESAMPLE, Estimate, Figures
 from agreement.stats.ratings import Pattern, Ratings, Scale
 
-# Drawing from fewer topics than this gives only a handful of distinct samples, so their items are drawn instead.
-MIN_TOPICS_TO_RESAMPLE = 5
 # The most numbers held at once while drawing items: a table from a large crowd has millions of sums a draw.
 _BLOCK = 4_000_000
 
