@@ -24,7 +24,8 @@ from benchmarks.peers.screen import label_by_keyboard, opening_mark
 from benchmarks.peers.tool import Document, Tool
 
 TOOLS: dict[str, type[Tool]] = {tool.name: tool for tool in (LabelStudio, Doccano, Potato, Cltc)}
-WORDS = ("污染", "环保", "环境", "空气", "水质")
+# Potato lists at most 500 matches, and none of these has that many among 20,000 articles.
+WORDS = ("污染", "环保", "空气", "水质", "生态")
 
 
 def documents(count: int) -> list[Document]:

@@ -3,6 +3,8 @@ import csv
 import pytest
 
 from agreement.report import summary
+from agreement.stats.weights import TABLE_3
+from annotation.models import Project
 from annotation.services import assignments, topics
 from tests.support.cast import assignment_of, candidates_of, decide, label, new_round, signed_in
 
@@ -152,3 +154,7 @@ def test_names_stay_text_in_downloads(labelled, cast, project, topic):
     latex = client.get(f"/projects/{project.pk}/agreement/report.tex", {"by": "topic", "subset": "all"}).text
     (line,) = [line for line in latex.splitlines() if line.startswith("1. ")]
     assert line.split(" & ")[:3] == [r"1. 50\% \& \textbackslash{}input\{x\}", "6", ".667"]
+
+
+def test_files_and_projects_have_the_same_default_distances():
+    assert {a: {b: Project().distance(a, b) for b in "YNUI"} for a in "YNUI"} == TABLE_3
