@@ -96,7 +96,7 @@ def evaluate_cell(
 
 def files(job: Job) -> dict[str, Path]:
     """Return a finished evaluation's figures and tables, by name."""
-    if job.state != Job.State.DONE:
+    if not job.result:
         return {}
     return {path.name: path for path in sorted(_drawn(job.args["token"], job.result["results"]).iterdir())}
 
