@@ -3,13 +3,17 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from annotation.models import Project, Round
+from annotation.models import Member, Project, Round
 from annotation.services import staffing
 
 
 class StaffingForm(forms.Form):
-    rounds = forms.ModelMultipleChoiceField(None, error_messages={"required": _("Tick at least one round.")})
-    annotators = forms.ModelMultipleChoiceField(None, error_messages={"required": _("Tick at least one annotator.")})
+    rounds = forms.ModelMultipleChoiceField(
+        Round.objects.none(), error_messages={"required": _("Tick at least one round.")}
+    )
+    annotators = forms.ModelMultipleChoiceField(
+        Member.objects.none(), error_messages={"required": _("Tick at least one annotator.")}
+    )
 
     def __init__(self, data: Any, project: Project) -> None:
         super().__init__(data)
@@ -18,7 +22,7 @@ class StaffingForm(forms.Form):
 
 
 class AnnotatorForm(forms.Form):
-    member = forms.ModelChoiceField(None, error_messages={"required": _("Choose an annotator.")})
+    member = forms.ModelChoiceField(Member.objects.none(), error_messages={"required": _("Choose an annotator.")})
 
     def __init__(self, data: Any, project: Project, *, required: bool = True) -> None:
         super().__init__(data)

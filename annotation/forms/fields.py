@@ -41,7 +41,7 @@ class DistanceField(forms.FloatField):
             return str(simple)
         return value
 
-    def to_python(self, value: Any) -> float | None:
+    def to_python(self, value: Any) -> float | None:  # type: ignore[override]
         if fraction := re.fullmatch(r"\s*(\d{1,6})\s*/\s*([1-9]\d{0,5})\s*", value or ""):
             return int(fraction[1]) / int(fraction[2])
         return super().to_python(value)

@@ -13,7 +13,7 @@ class RoleForm(forms.Form):
 
 class AddMembersForm(RoleForm):
     users = forms.ModelMultipleChoiceField(
-        None,
+        User.objects.none(),
         label=_("Accounts"),
         widget=forms.CheckboxSelectMultiple,
         error_messages={"required": _("Tick at least one account.")},

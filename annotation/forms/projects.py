@@ -87,7 +87,7 @@ class SettingsForm(forms.Form):
 
 class AddBatchesForm(forms.Form):
     batches = forms.ModelMultipleChoiceField(
-        None,
+        Batch.objects.none(),
         label=_("Batches that are not in this project"),
         widget=forms.CheckboxSelectMultiple,
         error_messages={"required": _("Tick at least one batch.")},

@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from annotation.views import assignments, dashboard, members, projects, records, topics
 
@@ -12,7 +12,7 @@ topic_patterns = [
     path("history/", records.topic_history, name="history"),
 ]
 
-project_patterns = [
+project_patterns: list[URLPattern | URLResolver] = [
     path("", dashboard.dashboard, name="dashboard"),
     path("settings/", projects.settings, name="settings"),
     path("settings/batches/", projects.add_batches, name="add_batches"),
