@@ -13,5 +13,5 @@ EXPANSION = ("expansion", "round_size", "keyword_percent", "least_yield_percent"
 
 def update(project: Project, **changes: Any) -> Options:
     if changes.get("encoder") and not find_spec("sentence_transformers"):
-        raise UserError("The sentence encoder is not installed. Install it with: pip install 'cltc[encoder]'")
+        raise UserError("The sentence encoder is not installed. Install it with: pip install sentence-transformers")
     return Options.objects.update_or_create(project=project, defaults=changes)[0]
