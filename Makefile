@@ -36,4 +36,4 @@ pins:
 		--no-header --no-annotate --quiet --output-file constraints.txt
 
 bench: $(INSTALLED)
-	$(BIN)/python -m benchmarks $(ARGS)
+	$(BIN)/python -m benchmarks

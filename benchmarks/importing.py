@@ -74,12 +74,12 @@ def time_searches(site: Site) -> dict[str, object]:
     return {f"search_{kind}": percentiles([seconds(q) for q in queries * 5]) for kind, queries in QUERIES.items()}
 
 
-def main(articles: int, chinese: float, size: int) -> None:
+def main(articles: int, chinese: float, size: int, keep: Path | None) -> None:
     folder = inputs.gigaword(articles, chinese=chinese, size=size)
     database = os.environ.get("DATABASE_URL", "")
     with (
         tempfile.TemporaryDirectory() as home,
-        closing(Site(Path(home), database, os.environ.get("REDIS_URL", ""), CLTC_PROCESSES="")) as site,
+        closing(Site(keep or Path(home), database, os.environ.get("REDIS_URL", ""), CLTC_PROCESSES="")) as site,
     ):
         figures = {"articles": articles} | time_import(site, folder, articles) | time_searches(site)
     record(f"importing-{'postgresql' if database else 'sqlite'}-{articles}", figures)
@@ -90,4 +90,5 @@ if __name__ == "__main__":
     parser.add_argument("--articles", type=int, default=180_000)
     parser.add_argument("--chinese", type=float, default=0.5, help="share of Chinese articles")
     parser.add_argument("--bytes", type=int, default=2000, dest="size", help="mean size of an article")
+    parser.add_argument("--keep", type=Path, help="a folder to leave the site in, for `benchmarks.discovering --home`")
     main(**vars(parser.parse_args()))

@@ -1,4 +1,4 @@
-"""What the benchmarks share. Each records its figures under a name, and `benchmarks.report` sets them side by side."""
+"""What the benchmarks share. Each records its figures under a name, in the folder that CLTC_BENCH names."""
 
 import json
 import os

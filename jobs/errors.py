@@ -10,6 +10,11 @@ class Message(TypedDict):
     values: dict[str, Any]
 
 
+def gettext_noop(text: str) -> str:
+    """Mark a string for the catalogue, in code that imports no Django."""
+    return text
+
+
 class UserError(Exception):
     """Shown as one message on a page, in the API (400) and on the command line, never as a traceback."""
 

@@ -3,11 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-
-def gettext_noop(text: str) -> str:
-    """Mark a string for the catalogue without importing Django."""
-    return text
-
+from jobs.errors import gettext_noop
 
 DRAWS = 1000
 # Drawing from fewer topics than this gives only a handful of distinct samples, so their items are drawn instead.

@@ -8,15 +8,11 @@ from pathlib import Path
 
 from agreement.stats.cells import label_key
 from agreement.stats.ratings import Distances, Scale
+from annotation.distances import TABLE_3 as BY_PAIR
 from corpus.formats.tables import read_table
 from jobs.errors import UserError
 
-TABLE_3: Distances = {
-    "Y": {"Y": 0, "N": 1, "U": 1 / 2, "I": 1 / 3},
-    "N": {"Y": 1, "N": 0, "U": 1 / 2, "I": 1 / 3},
-    "U": {"Y": 1 / 2, "N": 1 / 2, "U": 0, "I": 1 / 3},
-    "I": {"Y": 1 / 3, "N": 1 / 3, "U": 1 / 3, "I": 0},
-}
+TABLE_3: Distances = {a: {b: 0 if a == b else BY_PAIR["".join(sorted(a + b))] for b in "YNUI"} for a in "YNUI"}
 
 
 def choose_scale(used: Sequence[str], listed: Sequence[str], distances: Distances | None) -> Scale:

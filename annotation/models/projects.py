@@ -2,10 +2,9 @@ from django.conf import settings
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from annotation.distances import TABLE_3
 from corpus.models import Batch
 from corpus.selection import Selection
-
-TABLE_3 = {"NY": 1.0, "UY": 1 / 2, "NU": 1 / 2, "IY": 1 / 3, "IN": 1 / 3, "IU": 1 / 3}
 
 
 class Role(models.TextChoices):
