@@ -17,6 +17,7 @@ SWEEPS = ("whole", "articles", "topics")
 METHOD_NAMES = {"default": "CLTC default", "bisecting": "Bisecting k-means", "graph": "Graph min-cut"}
 _AXIS_NAMES = {"articles": "Most articles in a topic", "topics": "Number of topics"}
 _MEASURE_NAMES = {"entropy": "Entropy (lower is better)", "purity": "Purity (higher is better)"}
+_LEAST_SPAN = 0.1
 # Told apart by marker too, and by colours that colour-blind readers can separate.
 _LINES = {"default": ("#0072b2", "o"), "bisecting": ("#d55e00", "s"), "graph": ("#009e73", "^")}
 
@@ -91,6 +92,13 @@ def _write_csv(path: Path, rows: Iterable[Iterable[object]]) -> Path:
     return path
 
 
+def _axis_range(low: float, high: float) -> tuple[float, float]:
+    """Stay within 0 to 1, and span enough that a flat line is not magnified into its rounding noise."""
+    span = min(1, max(high - low, _LEAST_SPAN))
+    low = min(max(0, (low + high - span) / 2), 1 - span)
+    return low, low + span
+
+
 def _draw(figure: Figure, points: list[Point], folder: Path) -> list[Path]:
     """Draw each method's mean as a line, in a band of one standard deviation."""
     import matplotlib.figure
@@ -105,8 +113,11 @@ def _draw(figure: Figure, points: list[Point], folder: Path) -> list[Path]:
             low = [max(0, mean - spread) for mean, spread in zip(means, spreads, strict=True)]
             high = [min(1, mean + spread) for mean, spread in zip(means, spreads, strict=True)]
             axes.fill_between(sizes, low, high, color=colour, alpha=0.12, linewidth=0)
-            axes.plot(sizes, means, color=colour, marker=marker, markersize=5, label=METHOD_NAMES[method])
+            axes.plot(
+                sizes, means, color=colour, marker=marker, markersize=5, label=METHOD_NAMES[method], clip_on=False
+            )
     axes.set(xlabel=_AXIS_NAMES[figure.sweep], ylabel=_MEASURE_NAMES[figure.measure])
+    axes.set_ylim(_axis_range(*axes.get_ylim()))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(axis="y", alpha=0.25)

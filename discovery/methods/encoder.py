@@ -33,7 +33,7 @@ def encode_if_wanted(texts: list[str] | None, counts: Counts, wanted: bool | Non
 
 def encode(texts: Iterable[str]) -> Vectors:
     if not is_installed():
-        raise UserError("The sentence encoder is not installed. Install it with: pip install 'cltc[encoder]'")
+        raise UserError("The sentence encoder is not installed. Install it with: pip install sentence-transformers")
     from sentence_transformers import SentenceTransformer
 
     try:

@@ -63,7 +63,7 @@ def test_the_encoder_is_used_unasked_only_if_installed_and_for_short_texts(news,
     short = count_terms(["a few word"], ["en"])
     monkeypatch.setattr(encoder, "is_installed", lambda: False)
     assert encoder.encode_if_wanted(["a few words"], short, None) is None
-    with pytest.raises(UserError, match=r"cltc\[encoder\]"):
+    with pytest.raises(UserError, match="sentence-transformers"):
         encoder.encode_if_wanted(["a few words"], short, True)
 
     monkeypatch.setattr(encoder, "is_installed", lambda: True)
