@@ -78,7 +78,7 @@ def _opening(manifest: dict[str, Any]) -> Iterator[str]:
 def _counts(manifest: dict[str, Any]) -> Iterator[str]:
     counts = manifest["counts"]
     chinese, english = counts["languages"]["zh"], counts["languages"]["en"]
-    rows: list[tuple[str | int, ...]] = [
+    rows: list[tuple[Any, ...]] = [
         ("Related articles", *_with_sum(chinese["related_articles"], english["related_articles"])),
         ("Topics with related articles", chinese["topics"], english["topics"], counts["cross_lingual_topics"]),
         ("Articles judged", *_with_sum(chinese["articles"], english["articles"])),
