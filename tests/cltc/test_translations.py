@@ -15,8 +15,8 @@ from tests.support.site import ROOT
 pytestmark = pytest.mark.once
 
 CATALOGUE = "locale/zh_Hans/LC_MESSAGES/django.po"
-# Python's %(name)s and %%, the scripts' {count}, and HTML tags.
-GAP = re.compile(r"%\(\w+\)[.\d]*[a-z]|%%|\{\w+\}|</?\w+[^>]*>")
+# Python's %(name)s, %d and %%, the scripts' {count}, and HTML tags.
+GAP = re.compile(r"%\(\w+\)[.\d]*[a-z]|%[%ds]|\{\w+\}|</?\w+[^>]*>")
 
 
 @pytest.fixture(scope="module")
