@@ -10,12 +10,19 @@ from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.utils import timezone
+from django.utils.translation import ngettext_lazy
 
 from annotation.models import ApiToken
 from jobs.errors import Conflict, UserError
 
 _UNMISTAKABLE = "abcdefghjkmnpqrstuvwxyz23456789"
 _LAST_USE_PRECISION = timedelta(minutes=5)
+
+# Django's Chinese catalogue lacks this message of its validator. Naming it here puts it into ours.
+TOO_SHORT = ngettext_lazy(
+    "This password is too short. It must contain at least %d character.",
+    "This password is too short. It must contain at least %d characters.",
+)
 
 
 def new_password() -> str:
