@@ -31,7 +31,8 @@ articles = list(Article.objects.values_list("pk", "lang")[:1000])
 for number in range({annotators}):
     if number % 2 == 0:
         round = labelled.add_round(project, articles)
-    assignments.assign(round, members.add(project, User.objects.create(username=f"load-{{number}}"), "annotator"), by=None)
+    member = members.add(project, User.objects.create(username=f"load-{{number}}"), "annotator")
+    assignments.assign(round, member, by=None)
 print(accounts.issue_token(User.objects.create(username="admin", is_superuser=True), "Load")[1])
 """
 

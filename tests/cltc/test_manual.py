@@ -18,7 +18,7 @@ from tests.support.site import ROOT, SAMPLE
 pytestmark = [pytest.mark.once, pytest.mark.django_db(transaction=True)]
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-# These need a site of their own, which test_deployment, test_backup and test_wheel give them. Here they are only parsed.
+# These need a site of their own, which other tests give them. Here they are only parsed.
 WHOLE_SITE = {"serve", "demo", "restore", "user"}
 
 

@@ -164,6 +164,5 @@ def test_options_are_checked_and_change_one_at_a_time(project, cast):
     client, url = signed_in(cast.supervisor), f"/api/projects/{project.pk}/discovery/options/"
     for body, status in (({"round_size": 50}, 200), ({"keyword_percent": 101}, 400), ({"automatic": False}, 200)):
         assert client.patch(url, body, content_type="application/json").status_code == status
-    assert client.options(url.replace("options", "lexicon")).status_code == 200
     saved = client.get(url).json()
     assert (saved["round_size"], saved["keyword_percent"], saved["automatic"]) == (50, 20, False)

@@ -1,4 +1,4 @@
-"""A running site that the drills may break: on SQLite, or with DATABASE_URL set, on a PostgreSQL and a Redis of its own."""
+"""A running site to break: on SQLite, or with DATABASE_URL set, on a PostgreSQL and a Redis of its own."""
 
 import json
 import os
