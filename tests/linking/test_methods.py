@@ -40,9 +40,9 @@ def test_japanese_is_translated_with_the_dictionary_given(build, dumps, tmp_path
     assert titles(linker, "川の水汚染がひどい。", "nthu", "ja") == [("水汚染", "Water pollution")]
 
 
-def test_japanese_without_its_tagger_names_the_extra(linker, monkeypatch):
+def test_japanese_without_its_tagger_says_what_to_install(linker, monkeypatch):
     monkeypatch.setattr(tagging, "find_spec", lambda name: None)
-    with pytest.raises(UserError, match=r"cltc\[ja\]"):
+    with pytest.raises(UserError, match="pip install fugashi"):
         titles(linker, "川の水", "nthu", "ja")
 
 
