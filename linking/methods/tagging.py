@@ -66,7 +66,9 @@ def _chinese(text: str) -> Iterator[tuple[str, str, bool]]:
 
 def _japanese(text: str) -> list[tuple[str, str, bool]]:
     if not can_tag("ja"):
-        raise UserError("The paper's method needs a tagger for Japanese. Install it with: pip install fugashi unidic-lite")
+        raise UserError(
+            "The paper's method needs a tagger for Japanese. Install it with: pip install fugashi unidic-lite"
+        )
     with _mecab_lock:
         tagged = [(word.surface, word.feature_raw.partition(",")[0]) for word in _mecab()(text)]
     return [(surface, _UNIDIC_KINDS.get(label, OTHER), label in _UNIDIC_GRAMMAR) for surface, label in tagged]
