@@ -1,10 +1,6 @@
 """The stages of a build, as progress bars name them."""
 
-
-def gettext_noop(sentence: str) -> str:
-    """Mark a sentence for the catalogue, without importing Django."""
-    return sentence
-
+from jobs.errors import gettext_noop
 
 READING = gettext_noop("1 of 7: reading the pages")
 MENTIONS = gettext_noop("2 of 7: collecting anchors and titles")

@@ -168,7 +168,7 @@ class FinalLabels(ListEndpoint):
 @tagged
 @extend_schema_view(get=extend_schema(parameters=[HistoryFilterSerializer]))
 class History(ListEndpoint):
-    """List what happened in a topic, newest first. Labels and decisions show while their round is reviewable."""
+    """List what happened in a topic, newest first. A round's labels show once its differences are decided."""
 
     serializer_class = EventSerializer
 

@@ -110,10 +110,13 @@ def test_browsing_shows_final_labels_with_keywords_marked(cast, supervisor, proj
     assert "<mark>河流</mark>" in page.text
 
 
-def test_the_history_holds_labels_back_until_the_round_is_reviewable(cast, supervisor, project, topic, first_round):
+def test_the_history_holds_labels_back_until_the_round_is_decided(cast, supervisor, project, topic, first_round):
     label(first_round, cast.first, "YYYYYY", note="<b>close call</b>")
     assert "close call" not in supervisor.get("history", project, topic).text
     label(first_round, cast.second, "NNNNNN")
+    for candidate in candidates_of(first_round):
+        assert "close call" not in supervisor.get("history", project, topic).text
+        decide(candidate, "I", cast.supervisor)
     page = supervisor.get("history", project, topic, article="T02")
-    assert [event.value for event in page.context["page"]] == ["N", "Y"]
+    assert [event.value for event in page.context["page"]] == ["I", "N", "Y"]
     assert "&lt;b&gt;close call" in page.text
