@@ -9,7 +9,7 @@ demo: $(INSTALLED)
 	$(BIN)/cltc demo
 
 test: $(INSTALLED)
-	$(BIN)/pytest -n 2 --dist worksteal -ra $(ARGS)
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 3 --dist worksteal -ra $(ARGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
@@ -23,7 +23,7 @@ install: $(INSTALLED)
 # Installing also compiles the translations.
 $(INSTALLED): pyproject.toml constraints.txt $(wildcard locale/*/LC_MESSAGES/*.po)
 	test -d $(VENV) || $(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --quiet --no-compile --constraint constraints.txt --editable '.[dev,ja]'
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,ja]'
 	touch $@
 
 # Needs gettext.

@@ -14,7 +14,7 @@ from tests.support.cast import PASSWORD, assignment_of, label
 from tests.support.site import ROOT, wait_until
 from tests.workbench.screen import WRITES, Screen, stored
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.once]
 
 
 def cut(bench, address=WRITES):
