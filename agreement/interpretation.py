@@ -49,7 +49,7 @@ def _sentences(overall: Figures, yes_no: Figures, confusion: Mapping[str, int]) 
 
 def _verdict(alpha: Estimate) -> Iterator[str]:
     if alpha.value is None:
-        yield _("Weighted alpha is undefined.") + " " + _(alpha.reason or "")
+        yield _("Weighted alpha is undefined.") + " " + _(str(alpha.reason))
         return
     if alpha.value >= RELIABLE:
         text = _("Weighted alpha is %(alpha).3f. By Krippendorff’s rule, labels can be relied on from 0.800.")

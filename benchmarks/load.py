@@ -13,6 +13,7 @@ import time
 from contextlib import closing
 from pathlib import Path
 
+import psutil
 import requests
 
 from benchmarks import inputs
@@ -48,11 +49,15 @@ def main(annotators: int, seconds: float, scale: float) -> None:
         site.run("import", stored)
         headers = {"Authorization": f"Bearer {site.python(SET_UP.format(scale=scale, annotators=annotators)).strip()}"}
         seats = Crowd.sign_in(site)
-        site.serve()
+        began = time.perf_counter()
+        server = site.serve()
+        requests.get(site.url).raise_for_status()
+        first_page_seconds = time.perf_counter() - began
         batch = requests.post(f"{site.url}/api/batches/", {"path": str(arriving)}, headers=headers).json()
         with Crowd(site, seats, pause=1.0) as crowd:
             time.sleep(seconds)
             batch = requests.get(f"{site.url}/api/batches/{batch['id']}/", headers=headers).json()
+        web = [one for one in psutil.Process(server.pid).children(recursive=True) if "gunicorn" in one.cmdline()]
         figures = {
             "annotators": annotators,
             "seconds": seconds,
@@ -63,6 +68,8 @@ def main(annotators: int, seconds: float, scale: float) -> None:
             "slowest_ms": round(1000 * max(crowd.all("seconds"))),
             "import_at_the_end": batch["state"],
             "articles_imported_meanwhile": batch["imported"],
+            "first_page_seconds": round(first_page_seconds, 2),
+            "largest_web_process_mb": round(max(one.memory_info().rss for one in web) / 1e6),
         }
     record(f"load-{'postgresql' if services[0] else 'sqlite'}", figures)
 

@@ -44,6 +44,8 @@ class Child:
         self.send(signal.SIGKILL)
         command = [sys.executable, "-P", "-m", "cltc.tether", *self.args]
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, pass_fds=self.pass_fds, process_group=0)
+        if self.queue:  # People who are labelling get the processors before any job does.
+            os.setpriority(os.PRIO_PROCESS, self.process.pid, 19)
 
     def send(self, number: signal.Signals) -> None:
         if self.process:

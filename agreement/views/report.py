@@ -69,6 +69,6 @@ def _shown(row: Row) -> dict[str, object]:
 def _cells(figures: Figures) -> list[tuple[str, str]]:
     """Return each value with its interval, or nothing with the reason. Template filters would be slow at this."""
     return [
-        ("", _(each.reason or "")) if each.value is None else (f"{each.value:z.3f}", each.interval)
+        ("", _(str(each.reason))) if each.value is None else (f"{each.value:z.3f}", each.interval)
         for each in figures.estimates.values()
     ]
