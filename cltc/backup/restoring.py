@@ -23,12 +23,13 @@ from jobs.errors import Conflict, UserError
 from jobs.models import Worker
 
 Migrations = list[tuple[str, str]]
+KEYED_BY_ROW = ("atlases", "evaluations")  # Derived from the rows that are being replaced.
 
 
 def restore(path: Path, *, overwrite: bool, report: Callable[[int, int], None]) -> Path | None:
     """Replace the site's data. If it had any, return where a backup of that was put."""
     migrations = _check(path)
-    has_data = any(model.objects.exists() for model in (User, Batch, Project))
+    has_data = any(model.objects.exists() for model in (User, Batch, Project)) or saving.lasting_files()
     if has_data and not overwrite:
         raise Conflict("This site already holds data. Pass --overwrite to replace it.")
     if Worker.slots_for(registry.QUICK) or Worker.slots_for(registry.LONG):
@@ -83,8 +84,8 @@ def _load_tables(archive: ZipFile, migrations: Migrations, report: Callable[[int
 
 
 def _load_files(archive: ZipFile) -> None:
-    for folder in saving.lasting_folders():
-        shutil.rmtree(folder)
+    for name in (*saving.LASTING_FOLDERS, *KEYED_BY_ROW):
+        shutil.rmtree(settings.CLTC_HOME / name, ignore_errors=True)
     for member in archive.infolist():
         if member.filename.startswith("files/"):
             member.filename = member.filename.removeprefix("files/")

@@ -17,7 +17,7 @@ from django.utils import timezone
 from cltc.backup import FORMAT, MANIFEST, tables
 from jobs.errors import UserError
 
-DERIVED_FOLDERS = {"atlases", "broker", "demo", "index", "index.new", "index.old"}
+LASTING_FOLDERS = ("lexicons", "links", "releases", "uploads")  # The rest of CLTC_HOME is derived, or not ours.
 
 
 def save(path: Path, report: Callable[[int, int], None]) -> None:
@@ -35,7 +35,7 @@ def save(path: Path, report: Callable[[int, int], None]) -> None:
                     report(done, len(models))
                     with archive.open(tables.entry(model), "w", force_zip64=True) as out:
                         rows[model._meta.db_table] = tables.dump(model, out)
-            for file in sorted(_lasting_files() - {draft.resolve(), path.resolve()}):
+            for file in sorted(lasting_files() - {draft.resolve(), path.resolve()}):
                 with suppress(FileNotFoundError):
                     archive.write(file, f"files/{file.relative_to(settings.CLTC_HOME).as_posix()}")
             migrations = MigrationLoader(None).graph.leaf_nodes()
@@ -46,13 +46,8 @@ def save(path: Path, report: Callable[[int, int], None]) -> None:
         draft.replace(path)
 
 
-def lasting_folders() -> list[Path]:
-    folders = (path for path in settings.CLTC_HOME.iterdir() if path.is_dir())
-    return [folder for folder in folders if folder.name not in DERIVED_FOLDERS and not folder.name.startswith(".")]
-
-
-def _lasting_files() -> set[Path]:
-    return {file for folder in lasting_folders() for file in folder.rglob("*") if file.is_file()}
+def lasting_files() -> set[Path]:
+    return {file for name in LASTING_FOLDERS for file in (settings.CLTC_HOME / name).rglob("*") if file.is_file()}
 
 
 @contextmanager

@@ -50,7 +50,9 @@ def test_a_release_of_format_1_opens_whole(site, tmp_path):
 
 def test_overwriting_keeps_what_it_replaces(site):
     site.run("user", "add", "earlier")
+    (site.home / "notes").mkdir()
     site.run("restore", FIXTURES / "backup.zip", "--overwrite")
+    assert (site.home / "notes").is_dir()
     assert ("earlier",) not in site.query("SELECT username FROM auth_user")
     (replaced,) = site.home.glob("before-restore-*.zip")
     assert [user["username"] for user in rows(replaced, "auth_user")] == ["earlier"]
