@@ -3,12 +3,11 @@
 python -m benchmarks.discovering [--articles 180000] [--home IMPORTED_HOME]
 
 Run it again with --articles 1800000 to see the capped sample hold memory, and a round's time, where they were.
-`--home` copies an SQLite home that holds the articles already, in place of importing them.
+`--home` works in the site that `benchmarks.importing --keep` left, in place of importing again.
 """
 
 import argparse
 import json
-import shutil
 import tempfile
 import time
 from collections.abc import Callable
@@ -85,11 +84,9 @@ def in_a_worker() -> dict[str, object]:
     }
 
 
-def measure(site: Site, articles: int, imported: Path | None) -> dict[str, object]:
+def measure(site: Site, articles: int, imported: bool) -> dict[str, object]:
     figures: dict[str, object] = {}
-    if imported:
-        shutil.copytree(imported, site.home)
-    else:
+    if not imported:
         figures["import"] = timed(site, *CLTC, "import", inputs.gigaword(articles))
     site.run("project", "create", PROJECT)
     figures["discover"] = timed(site, *CLTC, "discover", PROJECT, "--clusters", min(500, articles // 100))
@@ -107,6 +104,6 @@ if __name__ == "__main__":
     FOLDER.mkdir(parents=True, exist_ok=True)
     with (
         tempfile.TemporaryDirectory(dir=FOLDER) as scratch,
-        closing(Site(Path(scratch, "site"), CLTC_PROCESSES="")) as site,
+        closing(Site(args.home or Path(scratch, "site"), CLTC_PROCESSES="")) as site,
     ):
-        record(f"discovering-{args.articles}", measure(site, args.articles, args.home))
+        record(f"discovering-{args.articles}", measure(site, args.articles, bool(args.home)))

@@ -38,7 +38,8 @@ console.run(queueing.start("export", foreground=True, release_id=release.pk))
 
 def timed(site: Site, *command: object) -> dict[str, float]:
     started = time.perf_counter()
-    process = subprocess.Popen(list(map(str, command)), env=site.env | {"DJANGO_SETTINGS_MODULE": "cltc.settings"})
+    env = site.env | {"DJANGO_SETTINGS_MODULE": "cltc.settings"}
+    process = subprocess.Popen(list(map(str, command)), env=env, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit(f"{command} failed")
