@@ -9,10 +9,11 @@ from typing import NamedTuple
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Max, Q
+from django.utils import timezone
 
 from annotation import signals
-from annotation.models import Assignment, Candidate, Decision, Event, Member, Project, Round, Topic
-from annotation.services import assignments, finals
+from annotation.models import Assignment, Candidate, Event, Member, Project, Round, Topic
+from annotation.services import assignments, finals, writes
 from corpus.models import Article
 from jobs.errors import Conflict, UserError
 
@@ -109,12 +110,14 @@ def create_imported(topic: Topic, labels: Sequence[tuple[Candidate, str]], *, by
     if not {candidate.article_id for candidate, _ in labels}.isdisjoint(held.values_list("article", flat=True)):
         raise Conflict("Topic %(topic)s already has some of these articles.", topic=topic)
     round = _add(topic, [candidate for candidate, _ in labels], Round.Kind.IMPORTED, seats=0)
-    Decision.unblinded.bulk_create(
-        Decision(candidate=candidate, value=value, by=by, version=uuid.uuid4()) for candidate, value in labels
-    )
-    Event.unblinded.bulk_create(
-        Event(kind=Event.Kind.DECISION, round=round, candidate=candidate, value=value, actor=by)
-        for candidate, value in labels
+    # Plain SQL, since a release of the paper's size holds SQLite's write lock for as long as this takes.
+    now, actor = timezone.now(), by.pk if by else None
+    outcomes = [writes.Outcome(writes.Write(uuid.uuid4(), one.pk, value), "", now) for one, value in labels]
+    writes.record(outcomes, Event.Kind.DECISION.value, actor, round.pk, None)
+    writes.insert(
+        "INSERT INTO annotation_decision (candidate_id, value, reason, version, saved_at, by_id, basis, stale) "
+        "VALUES (%s, %s, %s, %s, %s, %s, '', FALSE)",
+        [(*writes.content(outcome.write, now), actor) for outcome in outcomes],
     )
     return finals.review(round.pk)
 

@@ -45,7 +45,9 @@ def first_answers(user_id: int, writes: Sequence[Write]) -> dict[UUID, str]:
     return {UUID(str(write_id)): refusal for write_id, refusal in found}
 
 
-def record(outcomes: Iterable[Outcome], kind: str, user_id: int, round_id: int, assignment_id: int | None) -> None:
+def record(
+    outcomes: Iterable[Outcome], kind: str, user_id: int | None, round_id: int, assignment_id: int | None
+) -> None:
     columns = "kind, actor_id, round_id, assignment_id, replaces, refusal, candidate_id, value, note, write_id, at"
     rows = [
         (kind, user_id, round_id, assignment_id, write.replaces and write.replaces.hex, refusal, *content(write, at))
