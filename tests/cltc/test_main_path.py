@@ -115,7 +115,7 @@ def test_three_people_in_chromium_with_a_real_server_and_worker(site, open_page,
             if number == 1:
                 page.fill("#name_zh", "台风")
                 page.fill("#name_en", "Typhoons")
-            with page.expect_navigation():
+            with page.expect_event("load"):  # The old page's last change to its history counts as a navigation.
                 page.click("#confirm-submit")
     assert site.query("SELECT kind FROM annotation_round ORDER BY id")[:2] == [("first",), ("expansion",)]
 

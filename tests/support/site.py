@@ -49,6 +49,7 @@ class Site:
         self.database_server, self.database = database_server, f"cltc_site_{uuid.uuid4().hex}"
         self.env = os.environ | {"CLTC_HOME": str(home), "CLTC_PROCESSES": "1", "PYTHONPATH": str(ROOT)}
         self.env |= {"DATABASE_URL": "", "REDIS_URL": redis_url, "CLTC_REDIS_PREFIX": f"{self.database}:", **env}
+        self.env.pop("DJANGO_ALLOW_ASYNC_UNSAFE", None)  # The browser fixture sets it, for this process alone.
         if database_server:
             run_sql(database_server, f"CREATE DATABASE {self.database}")
             self.env["DATABASE_URL"] = urlsplit(database_server)._replace(path=f"/{self.database}").geturl()

@@ -95,7 +95,7 @@ def test_four_annotators_one_of_whom_leaves_make_a_release(live_server, open_pag
             judged.update(seen)
             page.fill("#name_zh", TOPICS[seen[0][0]]["name_zh"])
             page.fill("#name_en", seen[0][0])
-            with page.expect_navigation():
+            with page.expect_event("load"):  # The old page's last change to its history counts as a navigation.
                 page.click("#confirm-submit")
 
     tab(desk, "Dashboard")

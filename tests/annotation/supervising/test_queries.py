@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 
 from annotation.services import accounts, assignments, invitations, members, projects, topics
 from jobs.models import Job
-from tests.support.cast import label, new_round
+from tests.support.cast import candidates_of, decide, label, new_round
 
 QUERIES = {
     "/": 5,
@@ -51,6 +51,7 @@ def grow(cast, project, topic, articles):
         finished = new_round(topic, articles[3 * n : 3 * n + 3], [user, cast.first])
         label(finished, user, "YYN")
         assignments.submit(label(finished, cast.first, "YYY", submit=False), {"name_en": "Rivers"})
+        decide(candidates_of(finished)[2], "N", cast.supervisor)  # Until then the history holds its labels back.
         label(new_round(topics.create(project, scope="More."), articles[:2], [user]), user, "Y.", submit=False)
         Job.objects.all().delete()  # The dashboard asks once more for each of the three jobs that it may show.
         return finished
