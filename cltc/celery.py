@@ -1,5 +1,6 @@
 """The Celery app. Its one task runs a job row; see `jobs`."""
 
+import logging
 import os
 import warnings
 from pathlib import Path
@@ -8,6 +9,7 @@ from celery import Celery
 from celery.exceptions import SecurityWarning
 from django.conf import settings
 
+logger = logging.getLogger(__name__)
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "cltc.settings")
 warnings.filterwarnings("ignore", category=SecurityWarning)  # Its advice for root names an option that `cltc` lacks.
 
@@ -44,4 +46,7 @@ app.conf.update(
 def run_job(job_id: int) -> None:
     from jobs import running
 
-    running.execute(job_id)
+    try:
+        running.execute(job_id)
+    except Exception:  # Celery's own log line would quote the error's message.
+        logger.exception("Job %s was cut short. It is sent again when its lease runs out.", job_id)

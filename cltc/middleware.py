@@ -1,13 +1,16 @@
 """What every request shares: headers, the caller's address, and errors that a user can act on."""
 
+import sys
 from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.views import defaults
 from rest_framework.response import Response
 
 from jobs.errors import Conflict, UserError
@@ -40,6 +43,17 @@ class ClearErrors(MiddlewareMixin):
             messages.error(request, said(message))
             return HttpResponse(headers={"HX-Refresh": "true"}) if "HX-Request" in request.headers else redirect(origin)
         return render(request, "400.html", {"message": said(message)}, status=status_of(error))
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """Explain a fault that arose outside the view, such as a lost database while the sign-in was being checked."""
+    error = sys.exception()
+    if not error or not (message := explain(error)):
+        return defaults.server_error(request)
+    if request.path.startswith("/api/"):
+        return JsonResponse({"detail": said(message)}, status=503)
+    # Rendered without the request, whose user would be looked up again.
+    return HttpResponse(render_to_string("400.html", {"message": said(message)}), status=503)
 
 
 def api_error(error: Exception, context: dict[str, Any]) -> Response | None:

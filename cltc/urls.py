@@ -6,6 +6,8 @@ from cltc.health import healthz
 
 APPS = ["jobs", "corpus", "annotation", "agreement", "discovery", "linking", "releases"]
 
+handler500 = "cltc.middleware.server_error"
+
 urlpatterns = [
     path("healthz", healthz, name="healthz"),
     path("language/", login_not_required(set_language), name="set_language"),

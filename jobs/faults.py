@@ -16,6 +16,8 @@ def disk_is_full(error: BaseException) -> bool:
 
 def database_is_away(error: BaseException) -> bool:
     """Return whether trying again later may work: a lost connection, a restart or a lock held too long."""
+    if type(error) is DatabaseError and getattr(error.__cause__, "pgcode", "") is None:
+        return True  # How psycopg2 reports a server that vanishes in the middle of a reply.
     if not isinstance(error, OperationalError | InterfaceError) or disk_is_full(error):
         return False
     return getattr(error.__cause__, "sqlite_errorname", "SQLITE_BUSY").startswith("SQLITE_BUSY")

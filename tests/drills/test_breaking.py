@@ -132,6 +132,8 @@ def test_postgresql_crashes_and_restarts(drill):
         wait_until(lambda: drill.count("corpus_article") > before, pause=0.002)
         drill.postgres.crash()
         assert requests.get(f"{drill.site.url}/healthz").status_code == 503
+        page = requests.get(drill.site.url, headers=crowd.annotators[0].headers)
+        assert (page.status_code, "database cannot be reached" in page.text) == (503, True)
         wait_until(lambda: crowd.all("errors"))
         drill.postgres.start()
         assert drill.ended(job_id)["result"] == {"imported": 4000, "already_present": 0, "rejected": 0}
