@@ -49,7 +49,7 @@ def describe(project: Project, pks: Sequence[int]) -> tuple[list[dict[str, Any]]
     in_rounds = list(
         access.reviewable_rounds(project).filter(pk__in=candidates.values("round")).select_related("topic")
     )
-    letters = {assignment: letter for round in in_rounds for assignment, letter in rounds.letters(round).items()}
+    letters = rounds.letters(in_rounds)
     labels = defaultdict(list)
     given = access.reviewable_labels(project).filter(candidate__in=pks).exclude(value="")
     for pk, assignment, value, note in given.values_list("candidate", "assignment", "value", "note"):

@@ -122,13 +122,15 @@ def create_imported(topic: Topic, labels: Sequence[tuple[Candidate, str]], *, by
     return finals.review(round.pk)
 
 
-def letters(round: Round) -> dict[int, str]:
+def letters(rounds: Sequence[Round]) -> dict[int, str]:
     """Return the letter that stands for each assignment while a supervisor decides. It says nothing of who it is."""
-    seated = list(
-        round.assignments.exclude(state=Assignment.State.WITHDRAWN).order_by("pk").values_list("pk", flat=True)
-    )
-    random.Random(f"letters {round.seed}").shuffle(seated)
-    return {pk: chr(ord("A") + place) for place, pk in enumerate(seated)}
+    seats: dict[int, list[int]] = {round.pk: [] for round in rounds}
+    seated = Assignment.objects.filter(round__in=rounds).exclude(state=Assignment.State.WITHDRAWN)
+    for round_id, pk in seated.order_by("pk").values_list("round", "pk"):
+        seats[round_id].append(pk)
+    for round in rounds:
+        random.Random(f"letters {round.seed}").shuffle(seats[round.pk])
+    return {pk: chr(ord("A") + place) for pks in seats.values() for place, pk in enumerate(pks)}
 
 
 def _add(topic: Topic, candidates: Sequence[Candidate], kind: str, seats: int) -> Round:
