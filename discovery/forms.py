@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotation.models import Member, Project
 from annotation.services import staffing, topics
+from discovery.evaluation.outcome import MOST_SEEDS, SEEDS
 from discovery.models import Options, Proposal
 from discovery.services import listing, options
 from discovery.services.proposals import Acceptance
@@ -35,6 +36,11 @@ class BrowseForm(forms.Form):
 
 class NextRoundForm(forms.Form):
     method = forms.ChoiceField(choices=Options.Expansion, required=False)
+
+
+class EvaluationForm(forms.Form):
+    seeds = forms.IntegerField(label=_("Seeds"), min_value=1, max_value=MOST_SEEDS, initial=SEEDS)
+    sweeps = forms.BooleanField(label=_("Also vary the number of articles and of topics"), required=False, initial=True)
 
 
 class WordingForm(forms.Form):

@@ -12,5 +12,7 @@ urlpatterns = [
     path("projects/<int:project_id>/proposals/pair/", proposals.pair, name="pair"),
     path("projects/<int:project_id>/proposals/<slug:code>/", proposals.detail, name="proposal"),
     path("projects/<int:project_id>/topics/<int:topic_id>/expansion/", expansion.rounds, name="expansion"),
-    *evaluation.urlpatterns,
+    path("projects/<int:project_id>/evaluation/", evaluation.show, name="evaluation"),
+    path("projects/<int:project_id>/evaluation/<int:job_id>/", evaluation.show, name="evaluation_result"),
+    path("projects/<int:project_id>/evaluation/<int:job_id>/<str:name>", evaluation.download, name="evaluation_file"),
 ]

@@ -1,15 +1,12 @@
-from typing import cast
-
-from django.contrib.auth.models import User
 from django.http import Http404
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import APIView
 
 from annotation import access
+from annotation.api.base import Endpoint
 from jobs.api import JobSerializer
 from linking import services
 from linking.forms import METHODS
@@ -59,19 +56,15 @@ class ProjectIndexSerializer(serializers.Serializer):
     titles_as_lexicon = serializers.BooleanField(default=False)
 
 
-def _valid(serializer: type[serializers.Serializer], request: Request) -> dict:
-    parsed = serializer(data=request.data)
-    parsed.is_valid(raise_exception=True)
-    return dict(parsed.validated_data)
-
-
 def _existing(name: str) -> str:
     if name not in services.shelf().names():
         raise Http404
     return name
 
 
-class IndexList(APIView):
+class IndexList(Endpoint):
+    pagination_class = None
+
     @extend_schema(responses=LinkIndexSerializer(many=True))
     def get(self, request: Request) -> Response:
         """List the link indexes."""
@@ -82,11 +75,11 @@ class IndexList(APIView):
     def post(self, request: Request) -> Response:
         """Start building an index from uploaded files or from files on the server."""
         access.require_admin(request.user)
-        job = services.start_build(**_valid(LinkBuildSerializer, request), by=cast(User, request.user))
+        job = services.start_build(**self.body(LinkBuildSerializer), by=self.user)
         return Response(JobSerializer(job).data, 202)
 
 
-class IndexDetail(APIView):
+class IndexDetail(Endpoint):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, name: str) -> Response:
         """Delete an index that no project uses."""
@@ -95,26 +88,25 @@ class IndexDetail(APIView):
         return Response(status=204)
 
 
-class LinkText(APIView):
+class LinkText(Endpoint):
     @extend_schema(request=LinkTextSerializer, responses=LinkedTextSerializer)
     def post(self, request: Request, name: str) -> Response:
         """Link a text to the English wiki. Links come best first."""
         access.require_project_creator(request.user)
-        return Response(services.link_text(_existing(name), **_valid(LinkTextSerializer, request)))
+        return Response(services.link_text(_existing(name), **self.body(LinkTextSerializer)))
 
 
-class ProjectChoice(APIView):
+class ProjectChoice(Endpoint):
     @extend_schema(responses=ProjectIndexSerializer)
     def get(self, request: Request, project_id: int) -> Response:
         """Tell which link index a project uses."""
-        choice = services.choice_of(access.supervised_project(request.user, project_id))
+        choice = services.choice_of(self.project())
         return Response(ProjectIndexSerializer(choice or {"name": ""}).data)
 
     @extend_schema(request=ProjectIndexSerializer, responses={202: JobSerializer})
     def put(self, request: Request, project_id: int) -> Response:
         """Choose a project's link index. The job links the candidates that it already has."""
-        project = access.supervised_project(request.user, project_id)
-        job = services.choose(project, **_valid(ProjectIndexSerializer, request), by=cast(User, request.user))
+        job = services.choose(self.project(), **self.body(ProjectIndexSerializer), by=self.user)
         return Response(JobSerializer(job).data, 202)
 
 

@@ -3,6 +3,7 @@ from django.urls import path
 from discovery.api import evaluation, expansion, options, proposals
 
 _PROJECT = "projects/<int:project_id>/"
+_EVALUATION = f"{_PROJECT}evaluations/<int:job_id>/"
 
 urlpatterns = [
     path(f"{_PROJECT}discovery/", proposals.Discovery.as_view(), name="api-discovery"),
@@ -17,5 +18,7 @@ urlpatterns = [
     path(f"{_PROJECT}proposals/pair/", proposals.Pair.as_view(), name="api-proposals-pair"),
     path(f"{_PROJECT}proposals/<slug:code>/", proposals.ProposalDetail.as_view(), name="api-proposal"),
     path(f"{_PROJECT}topics/<int:topic_id>/expansion/", expansion.Expansion.as_view(), name="api-expansion"),
-    *evaluation.urlpatterns,
+    path(f"{_PROJECT}evaluations/", evaluation.EvaluationList.as_view(), name="api-evaluations"),
+    path(_EVALUATION, evaluation.EvaluationDetail.as_view(), name="api-evaluation"),
+    path(f"{_EVALUATION}<str:name>", evaluation.EvaluationFile.as_view(), name="api-evaluation-file"),
 ]

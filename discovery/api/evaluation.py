@@ -2,15 +2,13 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.http import FileResponse
-from django.urls import path
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import APIView
 
-from discovery.api.base import ProjectView, started
+from annotation.api.base import Endpoint
 from discovery.evaluation.outcome import MOST_SEEDS, SEEDS
 from discovery.evaluation.report import summarise
 from discovery.methods.names import METHODS
@@ -55,12 +53,12 @@ class EvaluationSerializer(JobSerializer):
         return list(evaluating.files(job))
 
 
-class EvaluationView(ProjectView):
+class EvaluationView(Endpoint):
     queryset = Job.objects.none()
     lookup_url_kwarg = "job_id"
 
     def get_queryset(self) -> QuerySet[Job]:
-        return evaluating.evaluations(self.project)
+        return evaluating.evaluations(self.project())
 
 
 class EvaluationList(EvaluationView, generics.ListAPIView[Any]):
@@ -71,10 +69,7 @@ class EvaluationList(EvaluationView, generics.ListAPIView[Any]):
     @extend_schema(request=NewEvaluationSerializer, responses={202: JobSerializer})
     def post(self, request: Request, project_id: int) -> Response:
         """Start scoring the clustering methods against the project's final labels."""
-        project = self.project
-        wanted = NewEvaluationSerializer(data=request.data)
-        wanted.is_valid(raise_exception=True)
-        return started(evaluating.start(project, by=self.user, **wanted.validated_data))
+        return self.reply(evaluating.start(self.project(), by=self.user, **self.body(NewEvaluationSerializer)), 202)
 
 
 class EvaluationDetail(EvaluationView, generics.RetrieveAPIView[Any]):
@@ -83,19 +78,8 @@ class EvaluationDetail(EvaluationView, generics.RetrieveAPIView[Any]):
     serializer_class = EvaluationSerializer
 
 
-class EvaluationFile(APIView):
+class EvaluationFile(Endpoint):
     @extend_schema(operation_id="projects_evaluations_file", responses={(200, "*/*"): OpenApiTypes.BINARY})
     def get(self, request: Request, project_id: int, job_id: int, name: str) -> FileResponse:
         """Download a figure or a table that the evaluation lists under `files`."""
         return download(request, project_id, job_id, name)
-
-
-urlpatterns = [
-    path("projects/<int:project_id>/evaluations/", EvaluationList.as_view(), name="api-evaluations"),
-    path("projects/<int:project_id>/evaluations/<int:job_id>/", EvaluationDetail.as_view(), name="api-evaluation"),
-    path(
-        "projects/<int:project_id>/evaluations/<int:job_id>/<str:name>",
-        EvaluationFile.as_view(),
-        name="api-evaluation-file",
-    ),
-]

@@ -4,9 +4,9 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotation.api.base import Endpoint
 from annotation.models import Candidate
 from corpus.models import Language
-from discovery.api.base import ProjectView, started
 from discovery.models import Options
 from discovery.services import starting
 from discovery.services.outlook import Outlook, Stage
@@ -43,13 +43,11 @@ class OutlookSerializer(serializers.Serializer):
     rounds = RoundYieldSerializer(many=True)
 
 
-class Expansion(ProjectView):
-    serializer_class = NextRoundSerializer
-
+class Expansion(Endpoint):
     @extend_schema(responses=OutlookSerializer)
     def get(self, request: Request, project_id: int, topic_id: int) -> Response:
         """Read each round's yield, and what the topic still lacks."""
-        outlook = Outlook(get_object_or_404(self.project.topics, pk=topic_id))
+        outlook = Outlook(get_object_or_404(self.project().topics, pk=topic_id))
         rounds = [
             vars(round)
             | {
@@ -61,8 +59,9 @@ class Expansion(ProjectView):
         languages = {lang: outlook.standing(lang) for lang in Language.values}
         return Response(OutlookSerializer({"stage": outlook.stage, "languages": languages, "rounds": rounds}).data)
 
-    @extend_schema(responses={202: JobSerializer})
+    @extend_schema(request=NextRoundSerializer, responses={202: JobSerializer})
     def post(self, request: Request, project_id: int, topic_id: int) -> Response:
         """Build one more round, whatever the target and the yield say."""
-        topic = get_object_or_404(self.project.topics, pk=topic_id)
-        return started(starting.next_round(topic, by=self.user, **self.posted()))
+        topic = get_object_or_404(self.project().topics, pk=topic_id)
+        job = starting.next_round(topic, by=self.user, **self.body(NextRoundSerializer))
+        return Response(JobSerializer(job).data, 202)

@@ -4,7 +4,7 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from discovery.api.base import ProjectView
+from annotation.api.base import Endpoint
 from discovery.models import Options
 from discovery.services import lexicon_files, options
 
@@ -22,33 +22,29 @@ class LexiconSerializer(serializers.Serializer):
     taxonomy = serializers.ListField(child=serializers.FileField(), required=False, help_text="HowNet's sememe trees.")
 
 
-class OptionsDetail(ProjectView):
+class OptionsDetail(Endpoint):
     serializer_class = DiscoveryOptionsSerializer
 
     def get(self, request: Request, project_id: int) -> Response:
         """Read how a project discovers and expands topics."""
-        return Response(DiscoveryOptionsSerializer(Options.of(self.project)).data)
+        return self.reply(Options.of(self.project()))
 
     def patch(self, request: Request, project_id: int) -> Response:
         """Change the options that are given."""
-        return Response(DiscoveryOptionsSerializer(options.update(self.project, **self.posted())).data)
+        return self.reply(options.update(self.project(), **self.body(self.serializer_class)))
 
 
-class Lexicon(ProjectView):
+class Lexicon(Endpoint):
     serializer_class = LexiconSerializer
     parser_classes = [MultiPartParser]
-
-    def get_object(self) -> Options:
-        """OPTIONS asks for this before it describes a PUT."""
-        return Options.of(self.project)
 
     @extend_schema(responses={204: None})
     def put(self, request: Request, project_id: int) -> Response:
         """Give the project a lexicon of its own."""
-        lexicon_files.replace(self.project, **self.posted())
+        lexicon_files.replace(self.project(), **self.body(self.serializer_class))
         return Response(status=204)
 
     def delete(self, request: Request, project_id: int) -> Response:
         """Go back to the bundled CC-CEDICT."""
-        lexicon_files.remove(self.project)
+        lexicon_files.remove(self.project())
         return Response(status=204)

@@ -4,9 +4,9 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotation.api.base import Endpoint
 from annotation.models import Member
 from annotation.services import staffing, topics
-from discovery.api.base import ProjectView, started
 from discovery.models import Cluster, Options, Proposal
 from discovery.services import listing, options, proposals, starting
 from jobs.api import JobSerializer
@@ -87,16 +87,17 @@ class AcceptedSerializer(serializers.Serializer):
     job = JobSerializer(help_text="Builds the first rounds.")
 
 
-class Discovery(ProjectView):
+class Discovery(Endpoint):
     serializer_class = DiscoverySerializer
 
     @extend_schema(responses={202: JobSerializer})
     def post(self, request: Request, project_id: int) -> Response:
         """Propose topics. This replaces the open proposals, and never touches a topic or a label."""
-        return started(starting.discovery(self.project, by=self.user, **self.posted()))
+        job = starting.discovery(self.project(), by=self.user, **self.body(self.serializer_class))
+        return Response(JobSerializer(job).data, 202)
 
 
-class ProposalList(ProjectView):
+class ProposalList(Endpoint):
     serializer_class = ProposalFilterSerializer
 
     @extend_schema(
@@ -104,42 +105,43 @@ class ProposalList(ProjectView):
     )
     def get(self, request: Request, project_id: int) -> Response:
         """List proposals, best first."""
-        project, asked = self.project, self.get_serializer(data=request.query_params)
-        asked.is_valid(raise_exception=True)
-        found = listing.find(project, **asked.validated_data)
+        found = listing.find(self.project(), **self.query(ProposalFilterSerializer))
         return self.get_paginated_response(ProposalSerializer(self.paginate_queryset(found), many=True).data)
 
 
-class ProposalDetail(ProjectView):
+class ProposalDetail(Endpoint):
     serializer_class = WholeProposalSerializer
 
     def get(self, request: Request, project_id: int, code: str) -> Response:
         """Read a proposal with the ids of its articles."""
-        return Response(WholeProposalSerializer(get_object_or_404(self.project.proposals, code=code)).data)
+        return self.reply(get_object_or_404(self.project().proposals, code=code))
 
 
-class Accept(ProjectView):
+class Accept(Endpoint):
     serializer_class = AcceptSerializer
 
     @extend_schema(responses={202: AcceptedSerializer})
     def post(self, request: Request, project_id: int) -> Response:
         """Make topics of proposals, all or none."""
-        project, posted = self.project, self.posted()
+        project, posted = self.project(), self.body(self.serializer_class)
         acceptances = [proposals.Acceptance(**one) for one in posted["proposals"]]
         made, job = proposals.accept(project, acceptances, self._annotators(posted["annotators"]), by=self.user)
         return Response(AcceptedSerializer({"topics": [topic.pk for topic in made], "job": job}).data, status=202)
 
     def _annotators(self, names: list[str]) -> list[Member]:
-        known = {str(member): member for member in staffing.annotators(self.project)}
+        known = {str(member): member for member in staffing.annotators(self.project())}
         if strangers := [name for name in names if name not in known]:
             raise UserError("%(name)s is not an active annotator of this project.", name=strangers[0])
         return [known[name] for name in names]
 
 
 @extend_schema(responses=ProposalSerializer(many=True))
-class _Change(ProjectView):
+class _Change(Endpoint):
     serializer_class: type[serializers.Serializer] = ProposalIdsSerializer
     pagination_class = None
+
+    def codes(self) -> list[str]:
+        return self.body(ProposalIdsSerializer)["proposals"]
 
     def changed(self, found: list[Proposal]) -> Response:
         return Response(ProposalSerializer(found, many=True).data)
@@ -148,13 +150,13 @@ class _Change(ProjectView):
 class Reject(_Change):
     def post(self, request: Request, project_id: int) -> Response:
         """Set proposals aside."""
-        return self.changed(proposals.reject(self.project, self.posted()["proposals"]))
+        return self.changed(proposals.reject(self.project(), self.codes()))
 
 
 class Restore(_Change):
     def post(self, request: Request, project_id: int) -> Response:
         """Open rejected proposals again."""
-        return self.changed(proposals.restore(self.project, self.posted()["proposals"]))
+        return self.changed(proposals.restore(self.project(), self.codes()))
 
 
 class Merge(_Change):
@@ -162,7 +164,7 @@ class Merge(_Change):
         """Replace proposals by one that holds all their articles."""
         from discovery.services import regrouping
 
-        return self.changed(regrouping.merge(self.project, self.posted()["proposals"]))
+        return self.changed(regrouping.merge(self.project(), self.codes()))
 
 
 class Unpair(_Change):
@@ -170,7 +172,7 @@ class Unpair(_Change):
         """Replace proposals by their clusters, each without a partner."""
         from discovery.services import regrouping
 
-        return self.changed(regrouping.unpair(self.project, self.posted()["proposals"]))
+        return self.changed(regrouping.unpair(self.project(), self.codes()))
 
 
 class Pair(_Change):
@@ -180,5 +182,5 @@ class Pair(_Change):
         """Pair two clusters. The new pair comes first in the reply, then any cluster that lost its partner."""
         from discovery.services import regrouping
 
-        project, posted = self.project, self.posted()
+        project, posted = self.project(), self.body(self.serializer_class)
         return self.changed(regrouping.pair(project, posted["zh"], posted["en"]))

@@ -7,6 +7,7 @@ import numpy as np
 
 from corpus.lexicons import Lexicon
 from discovery.evaluation.labelled import LabelledSet
+from discovery.evaluation.outcome import SEEDS
 from discovery.methods.arrays import Indexes
 from discovery.methods.clustering import Clusterer
 from discovery.methods.names import METHODS
@@ -14,7 +15,6 @@ from discovery.methods.scores import score
 
 PAPER_ARTICLES = range(100, 1001, 100)
 PAPER_TOPICS = range(10, 151, 10)
-SEEDS = 3
 _STEPS_ON_SMALL_SETS = 8
 
 

@@ -18,6 +18,11 @@ def is_installed() -> bool:
     return find_spec("sentence_transformers") is not None
 
 
+def require_installed() -> None:
+    if not is_installed():
+        raise UserError("The sentence encoder is not installed. Install it with: pip install sentence-transformers")
+
+
 def are_short(counts: Counts) -> bool:
     return bool(np.median(counts.matrix.sum(axis=1)) < SHORT_TERMS)
 
@@ -32,8 +37,7 @@ def encode_if_wanted(texts: list[str] | None, counts: Counts, wanted: bool | Non
 
 
 def encode(texts: Iterable[str]) -> Vectors:
-    if not is_installed():
-        raise UserError("The sentence encoder is not installed. Install it with: pip install sentence-transformers")
+    require_installed()
     from sentence_transformers import SentenceTransformer
 
     try:

@@ -1,6 +1,5 @@
 """The shared Chinese-English space, in which articles on one topic lie close whatever their language."""
 
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,7 +22,7 @@ from discovery.methods.arrays import (
     scale_rows,
     unit,
 )
-from discovery.methods.counts import Counts, count_terms
+from discovery.methods.counts import Counts
 from discovery.methods.features import term_features
 
 DIMENSIONS = 192
@@ -66,10 +65,6 @@ class Space:
         placed = vectors.any(axis=1)
         vectors -= self.means[counts.chinese.astype(int)]
         return unit(vectors) * placed[:, None]
-
-    def project_terms(self, articles: Iterable[str], langs: Sequence[str]) -> Vectors:
-        """Project articles that are each given as their terms, joined by spaces."""
-        return self.project(count_terms(articles, langs))
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)

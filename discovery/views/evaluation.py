@@ -1,15 +1,15 @@
 """The evaluation page: start one, follow it, and read its table and figures."""
 
-from django import forms
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import path
+from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext_lazy as _
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_safe
 
 from annotation import access
-from discovery.evaluation.outcome import MOST_SEEDS, SEEDS, Outcome, shown
+from annotation.views.pages import SignedIn, form_page, posted, render_form
+from discovery.evaluation.outcome import Outcome, shown
 from discovery.evaluation.report import FIGURES, MEASURES, summarise
+from discovery.forms import EvaluationForm
 from discovery.services import evaluating
 from jobs.models import Job
 
@@ -22,17 +22,12 @@ CAPTIONS = {
 }
 
 
-class EvaluationForm(forms.Form):
-    seeds = forms.IntegerField(label=_("Seeds"), min_value=1, max_value=MOST_SEEDS, initial=SEEDS)
-    sweeps = forms.BooleanField(label=_("Also vary the number of articles and of topics"), required=False, initial=True)
-
-
-@require_http_methods(["GET", "HEAD", "POST"])
-def show(request: HttpRequest, project_id: int, job_id: int | None = None) -> HttpResponse:
+@form_page
+def show(request: SignedIn, project_id: int, job_id: int | None = None) -> HttpResponse:
     project = access.supervised_project(request.user, project_id)
-    form = EvaluationForm(request.POST if request.method == "POST" else None)
+    form = EvaluationForm(posted(request))
     if form.is_valid():
-        evaluating.start(project, by=request.user, **form.cleaned_data)  # type: ignore[arg-type]
+        evaluating.start(project, by=request.user, **form.cleaned_data)
         return redirect("discovery:evaluation", project_id=project.pk)
 
     jobs = evaluating.evaluations(project)
@@ -40,14 +35,13 @@ def show(request: HttpRequest, project_id: int, job_id: int | None = None) -> Ht
     chosen = finished.first() if job_id is None else get_object_or_404(finished, pk=job_id)
     context = {
         "project": project,
-        "form": form,
         "can_evaluate": evaluating.can_evaluate(project),
         "latest": jobs.first(),
         "finished": finished.only("created_at")[:20],
         "chosen": chosen,
         **(_results(chosen.result) if chosen and chosen.result else {}),
     }
-    return render(request, "discovery/evaluation.html", context, status=422 if form.errors else 200)
+    return render_form(request, "discovery/evaluation.html", form, **context)
 
 
 def _results(outcome: Outcome) -> dict[str, object]:
@@ -68,10 +62,3 @@ def download(request: HttpRequest, project_id: int, job_id: int, name: str) -> F
     if name not in files:
         raise Http404
     return FileResponse(files[name].open("rb"), as_attachment=True)
-
-
-urlpatterns = [
-    path("projects/<int:project_id>/evaluation/", show, name="evaluation"),
-    path("projects/<int:project_id>/evaluation/<int:job_id>/", show, name="evaluation_result"),
-    path("projects/<int:project_id>/evaluation/<int:job_id>/<str:name>", download, name="evaluation_file"),
-]

@@ -11,7 +11,6 @@ from linking.readers import sources
 
 _EDICT_LINE = re.compile(r"(\S+) (?:\[([^\]]*)\] )?/(.*)")
 _TAG = re.compile(r"\([^()]*\)|\{[^{}]*\}")
-_XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
 Entry = tuple[str, list[str], bool]
 """A word, its glosses, and whether the dictionary marks it as common."""
@@ -45,7 +44,9 @@ def _jmdict(source: Source) -> Iterator[Entry]:
         try:
             # Its entities only spell out tags such as the part of speech.
             for _, entry in etree.iterparse(stream, tag="entry", resolve_entities=False):
-                glosses = [g.text or "" for g in entry.iterfind("sense/gloss") if g.get(_XML_LANG, "eng") == "eng"]
+                glosses = [
+                    g.text or "" for g in entry.iterfind("sense/gloss") if g.get(sources.XML_LANG, "eng") == "eng"
+                ]
                 is_common = entry.find("*/ke_pri") is not None or entry.find("*/re_pri") is not None
                 for word in entry.findall("k_ele/keb") or entry.findall("r_ele/reb"):
                     yield word.text or "", glosses, is_common

@@ -11,8 +11,6 @@ from linking.readers import sources, wikitext
 from linking.readers.records import Page, Redirect, by_title
 from linking.readers.wikitext import Site
 
-_XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
-
 
 def read(source: Source) -> Iterator[Page | Redirect | Note]:
     parser = etree.XMLPullParser(tag=("{*}siteinfo", "{*}page"), huge_tree=True, resolve_entities=False)
@@ -44,7 +42,7 @@ def read(source: Source) -> Iterator[Page | Redirect | Note]:
 
 
 def _site(root: etree._Element, source: Source) -> Site:
-    if not (lang := sources.wiki_language(source, root.get(_XML_LANG, ""))):
+    if not (lang := sources.wiki_language(source, root.get(sources.XML_LANG, ""))):
         raise sources.unknown_language(source)
     names = {
         name.text.lower(): name.get("key", "") for name in root.iterfind("{*}siteinfo/*/{*}namespace") if name.text

@@ -10,6 +10,8 @@ from corpus.formats.files import Source
 from jobs.errors import UserError
 from linking.readers.records import LANGUAGES
 
+XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+
 
 def source_at(path: Path, encoding: str | None = None) -> Source:
     source = Source.at(path, encoding)

@@ -1,15 +1,15 @@
 """The site's indexes, and linking pasted text."""
 
-from typing import Any, cast
+from typing import Any
 
 from django.contrib import messages
-from django.contrib.auth.models import User
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.http import HttpResponse
+from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from annotation import access
+from annotation.views.pages import SignedIn, form_page, posted, refusal_on, render_form
 from jobs.errors import UserError
 from jobs.models import Job
 from jobs.templatetags.said import said
@@ -19,9 +19,10 @@ from linking.forms import BuildForm, TextForm
 LEAST_SHOWN = 0.05
 
 
-def index(request: HttpRequest) -> HttpResponse:
+@form_page
+def index(request: SignedIn) -> HttpResponse:
     access.require_project_creator(request.user)
-    form = TextForm(request.POST or None, initial={"index": request.GET.get("index")})
+    form = TextForm(posted(request), initial={"index": request.GET.get("index")})
     result = None
     if form.is_valid():
         options = form.cleaned_data.copy()
@@ -32,14 +33,13 @@ def index(request: HttpRequest) -> HttpResponse:
             form.add_error("text", said(error.message))
     builds = access.jobs_for(request.user).filter(kind=services.BUILD_JOB).order_by("-pk")[:5]
     context = {
-        "form": form,
         "result": result,
         "indexes": services.indexes(),
         "jobs": [
             job for at, job in enumerate(builds) if not job.finished or (not at and job.state == Job.State.FAILED)
         ],
     }
-    return render(request, "linking/index.html", context, status=422 if form.errors else 200)
+    return render_form(request, "linking/index.html", form, **context)
 
 
 def _pieces(text: str, links: list[dict[str, Any]]) -> list[tuple[str, dict[str, Any] | None]]:
@@ -56,20 +56,19 @@ def _pieces(text: str, links: list[dict[str, Any]]) -> list[tuple[str, dict[str,
     return [*pieces, (text[done:], None)]
 
 
-def build(request: HttpRequest) -> HttpResponse:
+@form_page
+def build(request: SignedIn) -> HttpResponse:
     access.require_admin(request.user)
     form = BuildForm(request.POST, request.FILES) if request.method == "POST" else BuildForm()
     if form.is_valid():
-        try:
-            services.start_build(**form.cleaned_data, by=cast(User, request.user))
+        with refusal_on(form):
+            services.start_build(**form.cleaned_data, by=request.user)
             return redirect("linking:index")
-        except UserError as error:
-            form.add_error(None, said(error.message))
-    return render(request, "linking/build.html", {"form": form}, status=422 if form.errors else 200)
+    return render_form(request, "linking/build.html", form)
 
 
 @require_POST
-def delete(request: HttpRequest, name: str) -> HttpResponse:
+def delete(request: SignedIn, name: str) -> HttpResponse:
     access.require_admin(request.user)
     services.delete_index(name)
     messages.success(request, _("The index was deleted."))
