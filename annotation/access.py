@@ -10,7 +10,7 @@ from django.db.models import Q, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from annotation.models import Assignment, Candidate, Decision, Event, Label, Member, Project, Role, Round, Topic
+from annotation.models import Assignment, Candidate, Decision, Event, Label, Member, Project, Role, Round, Tally, Topic
 from corpus.models import Article
 from jobs.models import Job
 
@@ -100,6 +100,11 @@ def reviewable_rounds(project: Project) -> QuerySet[Round]:
 
 def reviewable_candidates(project: Project) -> QuerySet[Candidate]:
     return Candidate.objects.filter(round__in=reviewable_rounds(project))
+
+
+def tallies(project: Project) -> QuerySet[Tally]:
+    """Return the counts of candidates in reviewable rounds, those of dropped topics included."""
+    return Tally.unblinded.filter(round__topic__project=project)
 
 
 def final_candidates(project: Project) -> QuerySet[Candidate]:

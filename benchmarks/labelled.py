@@ -1,26 +1,22 @@
-"""Fill the store that CLTC_HOME and DATABASE_URL name with a labelled project of the paper's size, for timing only.
+"""Fill the open site with labelled projects, for timing only.
 
-python -m benchmarks.labelled [--scale 0.1]
-
-At scale 1: 180,000 articles, 150 topics of 1,000 candidates, and 300,000 simulated labels by twelve annotators, with
-their history. Every round is submitted, and four in five differences are decided. Articles that the store already has
-are used as they are. Otherwise they are inserted directly, and `cltc reindex` makes them searchable.
+The paper's shape is 180,000 articles, 150 topics of 1,000 candidates, and 300,000 simulated labels by twelve
+annotators, with their history. Every round is submitted, and four in five differences are decided. Articles that the
+site already has are used as they are. Otherwise they are inserted directly, and cannot be searched.
 """
 
-import argparse
 import datetime
-import os
 import random
 from collections.abc import Iterable, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from benchmarks import inputs
 
 if TYPE_CHECKING:
     from django.db.models import Model
 
-    from annotation.models import Member, Project, Round
+    from annotation.models import Member, Project, Round, Topic
 
 PROJECT = "Benchmark"
 PASSWORD = "correct horse battery"
@@ -28,7 +24,24 @@ ARTICLES, TOPICS, ROUND_SIZE, ANNOTATORS = 180_000, 150, 1000, 12
 KEYWORDS = {"zh": ["市场", "公司", "经济", "发展", "政府"], "en": ["market", "company", "price", "government", "bank"]}
 
 
+class Shape(NamedTuple):
+    name: str
+    topics: int
+    rounds: int
+    """Of each topic."""
+    round_size: int
+
+
 def fill(scale: float = 1.0) -> "Project":
+    """Return the project of the paper's shape, making it first if need be."""
+    from corpus.models import Article
+
+    if not Article.objects.exists():
+        _add_articles(max(ROUND_SIZE, round(ARTICLES * scale)))
+    return project_of(Shape(PROJECT, max(1, round(TOPICS * scale)), 1, ROUND_SIZE))
+
+
+def project_of(shape: Shape) -> "Project":
     """Return the project, making it first if need be. Its accounts are `supervisor` and `annotator-1` to `-12`."""
     from django.contrib.auth.hashers import make_password
     from django.contrib.auth.models import User
@@ -38,73 +51,73 @@ def fill(scale: float = 1.0) -> "Project":
     from annotation.services import members, projects
     from corpus.models import Article
 
-    if project := Project.objects.filter(name=PROJECT).first():
+    if project := Project.objects.filter(name=shape.name).first():
         return project
-    chance = random.Random(1)
+    chance = random.Random(shape.name)
     with transaction.atomic():
-        if not Article.objects.exists():
-            _add_articles(max(ROUND_SIZE, round(ARTICLES * scale)))
         password = make_password(PASSWORD)
         names = ["supervisor", *(f"annotator-{number + 1}" for number in range(ANNOTATORS))]
         users = [User.objects.update_or_create(username=name, defaults={"password": password})[0] for name in names]
-        project = projects.create(PROJECT, supervisor=users[0])
+        project = projects.create(shape.name, supervisor=users[0])
         team = [members.add(project, user, Role.ANNOTATOR) for user in users[1:]]
         articles = list(Article.objects.order_by("pk").values_list("pk", "lang"))
-        for number in range(max(1, round(TOPICS * scale))):
-            added = add_round(project, chance.sample(articles, min(ROUND_SIZE, len(articles))))
-            _label(
-                added,
-                [team[number % ANNOTATORS], team[(number + 1 + number // ANNOTATORS % 11) % ANNOTATORS]],
-                users[0].pk,
-                chance,
-            )
-    if connection.vendor == "postgresql":  # It would gather statistics by itself, given time. SQLite never does.
-        connection.cursor().execute("ANALYZE")
+        for number in range(shape.topics):
+            partner = number + 1 + number // ANNOTATORS % (ANNOTATORS - 1)
+            pair = [team[number % ANNOTATORS], team[partner % ANNOTATORS]]
+            topic, related = _add_topic(project), chance.uniform(0.3, 0.85)
+            chosen = chance.sample(articles, min(shape.rounds * shape.round_size, len(articles)))
+            for start in range(0, len(chosen), shape.round_size):
+                _label(_add_round(topic, chosen[start : start + shape.round_size]), pair, users[0].pk, related, chance)
+    if connection.vendor == "postgresql":  # It would do this by itself, given time. SQLite gathers no statistics.
+        connection.cursor().execute("VACUUM ANALYZE")
     return project
 
 
 def add_round(project: "Project", articles: Sequence[tuple[int, str]]) -> "Round":
     """Add a topic with one round of these (primary key, language) articles, and nobody assigned."""
-    from annotation.models import Candidate
+    return _add_round(_add_topic(project), articles)
+
+
+def _add_topic(project: "Project") -> "Topic":
     from annotation.services import topics
 
     number = project.topics.count() + 1
     names = {"name_zh": f"主题{number}", "name_en": f"Topic {number}"}
-    topic = topics.create(
+    return topics.create(
         project, scope="Markets and companies.", **names, keywords_zh=KEYWORDS["zh"], keywords_en=KEYWORDS["en"]
     )
-    added = topic.rounds.create(number=1, kind="first", scope=topic.scope, seats=2, size=len(articles), seed=number)
-    rows = [(pk, lang, place, ("cluster", "keywords")[place % 2]) for place, (pk, lang) in enumerate(articles)]
-    blank = {"copies": "[]", "links": "[]", "status": "open", "votes": "", "final": ""}
+
+
+def _add_round(topic: "Topic", articles: Sequence[tuple[int, str]]) -> "Round":
+    from annotation.models import Candidate
+
+    number = topic.rounds.count() + 1
+    kind, origins = ("first", ("cluster", "keywords")) if number == 1 else ("expansion", ("feedback", "keywords"))
+    added = topic.rounds.create(number=number, kind=kind, scope=topic.scope, seats=2, size=len(articles), seed=topic.pk)
+    rows = [(pk, lang, place, origins[place % 2]) for place, (pk, lang) in enumerate(articles)]
+    blank = {"copies": "[]", "links": "[]", "status": "open", "votes": "", "basis": "", "final": ""}
     _insert(Candidate, "article_id lang position origin", rows, round_id=added.pk, topic_id=topic.pk, **blank)
     return added
 
 
 def _add_articles(count: int) -> None:
     import xxhash
+    from django.db import transaction
 
     from corpus.models import Article, Batch
 
     def row(article: inputs.Article) -> tuple[Any, ...]:
         text, (source, day) = "\n".join(article.paragraphs), article.id.partition(".")[0].rsplit("_", 1)
-        digest = xxhash.xxh128_hexdigest(text.encode())
-        return (
-            article.id,
-            article.id,
-            article.lang,
-            str(datetime.date.fromisoformat(day)),
-            source,
-            digest,
-            article.title,
-            text,
-        )
+        date, digest = str(datetime.date.fromisoformat(day)), xxhash.xxh128_hexdigest(text.encode())
+        return article.id, article.id, article.lang, date, source, digest, article.title, text
 
-    batch = Batch.objects.create(name=PROJECT)
     columns = "uid original_id lang date source text_hash title text"
-    _insert(Article, columns, map(row, inputs.articles(count)), batch_id=batch.pk, type="story", extra="{}")
+    with transaction.atomic():
+        batch = Batch.objects.create(name=PROJECT)
+        _insert(Article, columns, map(row, inputs.articles(count)), batch_id=batch.pk, type="story", extra="{}")
 
 
-def _label(round: "Round", pair: Sequence["Member"], supervisor_id: int, chance: random.Random) -> None:
+def _label(round: "Round", pair: Sequence["Member"], supervisor_id: int, related: float, chance: random.Random) -> None:
     from django.db import connection
     from django.utils import timezone
 
@@ -114,36 +127,24 @@ def _label(round: "Round", pair: Sequence["Member"], supervisor_id: int, chance:
     def new_id() -> str:
         return f"{chance.getrandbits(128):032x}"
 
-    related = chance.uniform(0.3, 0.85)
     truth = {pk: "Y" if chance.random() < related else "N" for pk in round.candidates.values_list("pk", flat=True)}
     start = timezone.now() - datetime.timedelta(days=chance.uniform(1, 60))
     times = [
         connection.ops.adapt_datetimefield_value(start + datetime.timedelta(seconds=9 * n)) for n in range(len(truth))
     ]
     event = {"round_id": round.pk, "note": "", "refusal": ""}
+    labels: dict[int, dict[int, str]] = {pk: {} for pk in truth}
     for member in pair:
         seat = Assignment.objects.create(round=round, member=member, state="submitted", submitted_at=timezone.now())
-        given = [
-            (pk, value if chance.random() < 0.88 else chance.choice("YYNNUI"), new_id(), at)
-            for (pk, value), at in zip(truth.items(), times, strict=True)
-        ]
+        for pk, value in truth.items():
+            labels[pk][seat.pk] = value if chance.random() < 0.88 else chance.choice("YYNNUI")
+        given = [(pk, labels[pk][seat.pk], new_id(), at) for pk, at in zip(truth, times, strict=True)]
         _insert(Label, "candidate_id value version saved_at", given, assignment_id=seat.pk, note="")
-        _insert(
-            Event,
-            "candidate_id value write_id at",
-            given,
-            kind="label",
-            actor_id=member.user_id,
-            assignment_id=seat.pk,
-            **event,
-        )
+        by_whom = {"actor_id": member.user_id, "assignment_id": seat.pk}
+        _insert(Event, "candidate_id value write_id at", given, kind="label", **by_whom, **event)
 
-    labels = finals.labels_by_candidate(round)
-    decided = [
-        (pk, truth[pk], new_id(), times[-1])
-        for pk in truth
-        if len(set(labels[pk].values())) > 1 and chance.random() < 0.8
-    ]
+    differing = [pk for pk in truth if len(set(labels[pk].values())) > 1]
+    decided = [(pk, truth[pk], new_id(), times[-1]) for pk in differing if chance.random() < 0.8]
     with_basis = [(*row, finals.basis(labels[row[0]])) for row in decided]
     _insert(
         Decision, "candidate_id value version saved_at basis", with_basis, reason="", by_id=supervisor_id, stale=False
@@ -156,24 +157,9 @@ def _label(round: "Round", pair: Sequence["Member"], supervisor_id: int, chance:
 
 
 def _insert(model: "type[Model]", columns: str, rows: Iterable[Sequence[Any]], **constants: Any) -> None:
-    """Insert rows several times faster than `bulk_create`, which builds an object for each."""
-    from django.db import connection
+    """Insert rows, with the same `constants` in each."""
+    from corpus import bulk
 
-    names = [*columns.split(), *constants]
-    statement = f"INSERT INTO {model._meta.db_table} ({', '.join(map(connection.ops.quote_name, names))}) VALUES "
-    gaps = f"({', '.join(['%s'] * len(names))})"
     remaining = iter(rows)
-    while chunk := list(islice(remaining, 1000)):
-        values = [value for row in chunk for value in (*row, *constants.values())]
-        connection.cursor().execute(statement + ", ".join([gaps] * len(chunk)), values)
-
-
-if __name__ == "__main__":
-    from jobs.console import open_site
-
-    parser = argparse.ArgumentParser(description="Fill the store with a labelled project, and print its id.")
-    parser.add_argument("--scale", type=float, default=1.0, help="share of the full size")
-    scale = parser.parse_args().scale
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "cltc.settings")
-    open_site()
-    print(fill(scale).pk)
+    while chunk := [(*row, *constants.values()) for row in islice(remaining, 1000)]:
+        bulk.insert(model, [*columns.split(), *constants], chunk)

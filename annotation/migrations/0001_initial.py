@@ -55,6 +55,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("votes", models.CharField(blank=True, max_length=20)),
+                ("basis", models.CharField(blank=True, max_length=500)),
                 ("final", models.CharField(blank=True, max_length=1)),
                 (
                     "article",
@@ -439,9 +440,31 @@ class Migration(migrations.Migration):
             model_name="round",
             constraint=models.UniqueConstraint(fields=("topic", "number"), name="round_number"),
         ),
+        migrations.CreateModel(
+            name="Tally",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("lang", models.CharField(max_length=2)),
+                ("status", models.CharField(max_length=10)),
+                ("final", models.CharField(blank=True, max_length=1)),
+                ("origin", models.CharField(max_length=10)),
+                ("votes", models.CharField(blank=True, max_length=20)),
+                ("basis", models.CharField(blank=True, max_length=500)),
+                ("items", models.PositiveIntegerField()),
+                (
+                    "round",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="annotation.round"
+                    ),
+                ),
+            ],
+            managers=[("unblinded", django.db.models.manager.Manager())],
+        ),
         migrations.AddIndex(
             model_name="candidate",
-            index=models.Index(fields=["topic", "round", "lang", "status", "final", "origin"], name="candidate_tally"),
+            index=models.Index(
+                fields=["topic", "round", "lang", "status", "final", "origin", "votes", "basis"], name="candidate_tally"
+            ),
         ),
         migrations.AddConstraint(
             model_name="candidate",

@@ -3,6 +3,7 @@ from annotation.models.history import Event
 from annotation.models.labels import Decision, Label, Value
 from annotation.models.projects import Member, Project, Role
 from annotation.models.rounds import Assignment, Candidate, Round, Topic
+from annotation.models.tallies import Tally
 
 __all__ = [
     "ApiToken",
@@ -16,6 +17,7 @@ __all__ = [
     "Project",
     "Role",
     "Round",
+    "Tally",
     "Topic",
     "Value",
 ]

@@ -45,7 +45,7 @@ class Decision(models.Model):
     by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     version = models.UUIDField()
     basis = models.CharField(max_length=500, blank=True)
-    """The labels that were decided on, as `services.finals.basis` writes them."""
+    """The labels that were decided on, as in `Candidate.basis`."""
     stale = models.BooleanField(default=False)
     saved_at = models.DateTimeField(default=timezone.now)
 

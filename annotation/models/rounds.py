@@ -91,10 +91,12 @@ class Candidate(models.Model):
     # Annotators never see the fields from here on.
     origin = models.CharField(max_length=10, choices=Origin)
     score = models.FloatField(null=True, blank=True)
-    # `services.finals` derives these three from the labels and the decision.
+    # `services.finals` derives these four from the labels and the decision.
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
     votes = models.CharField(max_length=20, blank=True)
     """The annotators' labels in alphabetical order, such as "NY", while the round is reviewable."""
+    basis = models.CharField(max_length=500, blank=True)
+    """The same labels, each after its assignment, such as "12Y 13N"."""
     final = models.CharField(max_length=1, blank=True)
 
     class Meta:
@@ -104,7 +106,11 @@ class Candidate(models.Model):
                 fields=["topic", "article"], condition=~models.Q(status="superseded"), name="one_final_label"
             ),
         ]
-        indexes = [models.Index(fields=["topic", "round", "lang", "status", "final", "origin"], name="candidate_tally")]
+        indexes = [
+            models.Index(
+                fields=["topic", "round", "lang", "status", "final", "origin", "votes", "basis"], name="candidate_tally"
+            )
+        ]
 
 
 class Assignment(models.Model):

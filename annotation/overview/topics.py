@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from django.db.models import Count, Q, TextChoices
+from django.db.models import Count, Q, Sum, TextChoices
 from django.utils.translation import gettext_lazy as _
 
+from annotation import access
 from annotation.models import Assignment, Candidate, Project, Round, Topic, Value
 from corpus.models import Language
 
@@ -84,7 +85,7 @@ def progress(project: Project, topics: Iterable[Topic]) -> list[Progress]:
     targets = project.cluster_target, project.expansion_target
     by_topic = {topic.pk: Progress(topic, Yield("zh", *targets), Yield("en", *targets)) for topic in topics}
     _add_rounds(by_topic)
-    _add_outcomes(by_topic)
+    _add_outcomes(project, by_topic)
     return list(by_topic.values())
 
 
@@ -114,17 +115,16 @@ def _add_rounds(by_topic: dict[int, Progress]) -> None:
             row.readers.append(name)
 
 
-def _add_outcomes(by_topic: dict[int, Progress]) -> None:
+def _add_outcomes(project: Project, by_topic: dict[int, Progress]) -> None:
     related = Q(final=Value.RELATED)
-    # Grouping by round too follows the order of the covering index, so nothing is sorted.
-    groups = Candidate.objects.filter(topic__in=by_topic).values_list("topic", "round", "lang")
+    groups = access.tallies(project).filter(round__topic__in=by_topic).values_list("round__topic", "lang")
     tallies = groups.annotate(
-        related=Count("lang", filter=related),
-        clustered=Count("lang", filter=related & Q(origin=Candidate.Origin.CLUSTER)),
-        waiting=Count("lang", filter=Q(status=Candidate.Status.WAITING)),
-        unfinished=Count("lang", filter=Q(status=Candidate.Status.UNFINISHED)),
+        related=Sum("items", filter=related, default=0),
+        clustered=Sum("items", filter=related & Q(origin=Candidate.Origin.CLUSTER), default=0),
+        waiting=Sum("items", filter=Q(status=Candidate.Status.WAITING), default=0),
+        unfinished=Sum("items", filter=Q(status=Candidate.Status.UNFINISHED), default=0),
     )
-    for topic, _round, lang, found, clustered, waiting, unfinished in tallies:
+    for topic, lang, found, clustered, waiting, unfinished in tallies:
         row = by_topic[topic]
         side = row.zh if lang == Language.CHINESE else row.en
         side.from_clusters += clustered

@@ -17,11 +17,6 @@ DECIDABLE = (Candidate.Status.AGREED, Candidate.Status.WAITING, Candidate.Status
 RELABELLED = "relabelled"
 
 
-def decide(candidate: Candidate, write: Write, *, by: User) -> str:
-    """Apply one write, and return why it was refused, or "" if it was saved."""
-    return save(candidate.topic.project, [write], by=by)[0]
-
-
 def save(project: Project, writes: Sequence[Write], *, by: User) -> list[str]:
     """Apply writes to any of the project's rounds, and return for each why it was refused, or "" if it was saved."""
     if any(write.value not in (*VALUES, "") for write in writes):
@@ -43,9 +38,8 @@ def _apply(round: Round, writes: Sequence[Write], by: User) -> list[str]:
     finals.lock(round.topic_id)
     round.refresh_from_db()
     refusals = first_answers(by.pk, writes)
-    candidates = Candidate.objects.only("status", "votes").in_bulk({write.candidate for write in writes})
+    candidates = Candidate.objects.only("status", "votes", "basis").in_bulk({write.candidate for write in writes})
     versions = dict(Decision.unblinded.filter(candidate__in=list(candidates)).values_list("candidate", "version"))
-    labels = finals.labels_by_candidate(round, list(candidates))
 
     outcomes, decisions = [], {}
     for write in writes:
@@ -61,7 +55,7 @@ def _apply(round: Round, writes: Sequence[Write], by: User) -> list[str]:
                 reason=write.note,
                 by=by,
                 version=write.id,
-                basis=finals.basis(labels[write.candidate]),
+                basis=candidates[write.candidate].basis,
                 saved_at=outcomes[-1].at,
             )
     record(outcomes, Event.Kind.DECISION.value, by.pk, round.pk, None)

@@ -12,18 +12,7 @@ from django.utils import timezone
 from annotation import access
 from annotation.models import Assignment, Candidate, Event, Label
 from annotation.services import assignments
-from annotation.services.writes import (
-    OVERTAKEN,
-    UNKNOWN,
-    Outcome,
-    Write,
-    content,
-    first_answers,
-    gaps,
-    insert,
-    record,
-    select,
-)
+from annotation.services.writes import OVERTAKEN, UNKNOWN, Outcome, Write, content, first_answers, gaps, record, select
 from jobs.errors import Conflict, UserError
 
 SAVE = """
@@ -103,7 +92,10 @@ def _apply(user_id: int, assignment_id: int, round_id: int, writes: Sequence[Wri
             if not refusals[write.id]:
                 states[write.candidate].update({"value": write.value, "note": write.note, "version": write.id})
     record(outcomes, Event.Kind.LABEL.value, user_id, round_id, assignment_id)
-    insert(SAVE, [(assignment_id, *content(write, at)) for write, refusal, at in outcomes if not refusal])
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            SAVE, [(assignment_id, *content(write, at)) for write, refused, at in outcomes if not refused]
+        )
     return [Answer(refusals[write.id], states[write.candidate]) for write in writes]
 
 

@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Max, Q
+from django.db.models import Max, Q, QuerySet
 from django.utils import timezone
 
 from annotation import signals
-from annotation.models import Assignment, Candidate, Event, Member, Project, Round, Topic
-from annotation.services import assignments, finals, writes
+from annotation.models import Assignment, Candidate, Decision, Event, Member, Project, Round, Topic
+from annotation.services import assignments, finals, topics, writes
+from corpus import bulk
 from corpus.models import Article
 from jobs.errors import Conflict, UserError
 
@@ -29,8 +30,7 @@ class Pick(NamedTuple):
 
 def taken(topic: Topic) -> set[int]:
     """Return the articles, their copies and their groups that may not enter another round of the topic."""
-    held = Candidate.objects.filter(topic=topic).exclude(status__in=[Status.UNFINISHED, Status.SUPERSEDED])
-    rows = held.values_list("article", "article__copy_of", "copies")
+    rows = _held(topic).values_list("article", "article__copy_of", "copies")
     return {pk for article, first, copies in rows for pk in (article, first, *copies) if pk is not None}
 
 
@@ -86,8 +86,7 @@ def store(
     topic = finals.lock(topic.pk)
     if topic.dropped:
         raise Conflict("This topic was dropped.")
-    if not topic.scope.strip():
-        raise UserError("A topic needs a one-sentence scope before anyone labels it.")
+    topics.checked_scope(topic.scope)
     barred = taken(topic)
     candidates = [c for c in candidates if barred.isdisjoint((c.article_id, c.article.group))]
     if not candidates:
@@ -106,19 +105,15 @@ def store(
 def create_imported(topic: Topic, labels: Sequence[tuple[Candidate, str]], *, by: User | None = None) -> Round:
     """Add final labels from elsewhere, each with an unsaved candidate that has its `article_id`, `lang` and origin."""
     topic = finals.lock(topic.pk)
-    held = Candidate.objects.filter(topic=topic).exclude(status__in=[Status.UNFINISHED, Status.SUPERSEDED])
-    if not {candidate.article_id for candidate, _ in labels}.isdisjoint(held.values_list("article", flat=True)):
+    if not {candidate.article_id for candidate, _ in labels}.isdisjoint(_held(topic).values_list("article", flat=True)):
         raise Conflict("Topic %(topic)s already has some of these articles.", topic=topic)
     round = _add(topic, [candidate for candidate, _ in labels], Round.Kind.IMPORTED, seats=0)
     # Plain SQL, since a release of the paper's size holds SQLite's write lock for as long as this takes.
     now, actor = timezone.now(), by.pk if by else None
     outcomes = [writes.Outcome(writes.Write(uuid.uuid4(), one.pk, value), "", now) for one, value in labels]
     writes.record(outcomes, Event.Kind.DECISION.value, actor, round.pk, None)
-    writes.insert(
-        "INSERT INTO annotation_decision (candidate_id, value, reason, version, saved_at, by_id, basis, stale) "
-        "VALUES (%s, %s, %s, %s, %s, %s, '', FALSE)",
-        [(*writes.content(outcome.write, now), actor) for outcome in outcomes],
-    )
+    columns = ["candidate_id", "value", "reason", "version", "saved_at", "by_id", "basis", "stale"]
+    bulk.insert(Decision, columns, [(*writes.content(outcome.write, now), actor, "", False) for outcome in outcomes])
     return finals.review(round.pk)
 
 
@@ -133,6 +128,10 @@ def letters(rounds: Sequence[Round]) -> dict[int, str]:
     return {pk: chr(ord("A") + place) for pks in seats.values() for place, pk in enumerate(pks)}
 
 
+def _held(topic: Topic) -> QuerySet[Candidate]:
+    return Candidate.objects.filter(topic=topic).exclude(status__in=[Status.UNFINISHED, Status.SUPERSEDED])
+
+
 def _add(topic: Topic, candidates: Sequence[Candidate], kind: str, seats: int) -> Round:
     number = topic.rounds.aggregate(last=Max("number", default=0))["last"] + 1
     round = Round.objects.create(
@@ -144,10 +143,7 @@ def _add(topic: Topic, candidates: Sequence[Candidate], kind: str, seats: int) -
         size=len(candidates),
         seed=secrets.randbits(62),
     )
-    stories = {pk for candidate in candidates for pk in (candidate.article_id, *candidate.copies)}
-    unfinished = Candidate.objects.filter(topic=topic, status=Status.UNFINISHED)
-    moved = [pk for pk, article in unfinished.values_list("pk", "article") if article in stories]
-    Candidate.objects.filter(pk__in=moved).update(status=Status.SUPERSEDED, votes="")
+    finals.supersede(topic, {pk for candidate in candidates for pk in (candidate.article_id, *candidate.copies)})
 
     # Shuffled before saving, so that not even the ids tell how a candidate was ranked.
     shuffled = sorted(candidates, key=lambda candidate: candidate.article_id)

@@ -29,7 +29,7 @@ def create(
     Project.objects.select_for_update(no_key=True).get(pk=project.pk)  # Numbers are handed out in turn.
     return project.topics.create(
         number=project.topics.aggregate(last=Max("number", default=0))["last"] + 1,
-        scope=_checked_scope(scope),
+        scope=checked_scope(scope),
         name_zh=name_zh,
         name_en=name_en,
         keywords_zh=list(keywords_zh),
@@ -43,14 +43,14 @@ def update(topic: Topic, **changes: Any) -> None:
     """Change the scope, names or keywords, or set `dropped`. A round that was ever assigned keeps its wording."""
     finals.lock(topic.pk)
     if "scope" in changes:
-        changes["scope"] = _checked_scope(changes["scope"])
+        changes["scope"] = checked_scope(changes["scope"])
         staffing.unheld(topic.rounds.all()).update(scope=changes["scope"])
     for field, value in changes.items():
         setattr(topic, field, value)
     topic.save(update_fields=list(changes))
 
 
-def _checked_scope(scope: str) -> str:
+def checked_scope(scope: str) -> str:
     if not scope.strip():
         raise UserError("A topic needs a one-sentence scope before anyone labels it.")
     return scope.strip()

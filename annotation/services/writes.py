@@ -11,6 +11,9 @@ from uuid import UUID
 
 from django.db import connection
 
+from annotation.models import Event
+from corpus import bulk
+
 LONGEST_NOTE = 1000
 OVERTAKEN = "overtaken"
 UNKNOWN = "unknown"
@@ -48,12 +51,12 @@ def first_answers(user_id: int, writes: Sequence[Write]) -> dict[UUID, str]:
 def record(
     outcomes: Iterable[Outcome], kind: str, user_id: int | None, round_id: int, assignment_id: int | None
 ) -> None:
-    columns = "kind, actor_id, round_id, assignment_id, replaces, refusal, candidate_id, value, note, write_id, at"
+    columns = "kind actor_id round_id assignment_id replaces refusal candidate_id value note write_id at"
     rows = [
         (kind, user_id, round_id, assignment_id, write.replaces and write.replaces.hex, refusal, *content(write, at))
         for write, refusal, at in outcomes
     ]
-    insert(f"INSERT INTO annotation_event ({columns}) VALUES ({gaps(columns.split())})", rows)
+    bulk.insert(Event, columns.split(), rows)
 
 
 def content(write: Write, at: datetime.datetime) -> tuple[Any, ...]:
@@ -69,9 +72,3 @@ def select(statement: str, *values: Any) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
         cursor.execute(statement, values)
         return list(cursor.fetchall())
-
-
-def insert(statement: str, rows: Sequence[Sequence[Any]]) -> None:
-    if rows:
-        with connection.cursor() as cursor:
-            cursor.executemany(statement, rows)

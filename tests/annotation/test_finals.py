@@ -1,5 +1,7 @@
 """The rules of final labels, through the services."""
 
+from collections import Counter
+
 import pytest
 
 from annotation import access
@@ -134,3 +136,22 @@ def test_an_annotator_never_comes_to_supervise_their_own_rounds(first_round, cas
 def test_imported_labels_are_final_at_once(topic, articles):
     labels = [(Candidate(article=a, lang=a.lang, origin="imported"), v) for a, v in zip(articles, "YNI", strict=False)]
     assert finals(rounds.create_imported(topic, labels)) == "YNI"
+
+
+def test_the_stored_tallies_follow_every_change(reviewable, cast, project, topic, articles):
+    def tallied():
+        counts = Counter()
+        for status, votes, final, items in access.tallies(project).values_list("status", "votes", "final", "items"):
+            counts[f"{status} {votes} {final}".strip()] += items
+        return counts
+
+    agreed = Counter(["agreed YY Y", "agreed NN N", "agreed II I"])
+    assert tallied() == agreed + Counter(["waiting UU", "waiting NY", "unfinished Y"])
+    decide(candidates_of(reviewable)[4], "N", cast.supervisor)
+    assert tallied() == agreed + Counter(["waiting UU", "decided NY N", "unfinished Y"])
+    new_round(topic, articles[5:7])
+    assert tallied() == agreed + Counter(["waiting UU", "decided NY N", "superseded Y"])
+    assignments.reopen(assignment_of(reviewable, cast.second), by=cast.supervisor)
+    assert not tallied()
+    label(reviewable, cast.second, "....YN")
+    assert tallied() == agreed + Counter(["waiting UU", "waiting YY", "superseded NY"])

@@ -121,4 +121,6 @@ def label(round, user, values, submit=True, note=""):
 
 def decide(candidate, value, user):
     version = Decision.unblinded.filter(candidate=candidate).values_list("version", flat=True).first()
-    return decisions.decide(candidate, labelling.Write(uuid4(), candidate.pk, value, "", version), by=user)
+    return decisions.save(
+        candidate.topic.project, [labelling.Write(uuid4(), candidate.pk, value, "", version)], by=user
+    )[0]
