@@ -8,8 +8,10 @@ INSTALLED = $(VENV)/.installed
 demo: $(INSTALLED)
 	$(BIN)/cltc demo
 
+# A site's workers run at the lowest priority, and tests at a higher one would starve those that they wait for.
 test: $(INSTALLED)
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 3 --dist worksteal -ra $(ARGS)
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 nice -n 19 \
+		$(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder -ra $(ARGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

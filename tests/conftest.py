@@ -10,6 +10,12 @@ hypothesis_settings.load_profile("seeded")
 pytest_plugins = ["tests.support.cast", "tests.support.browser", "tests.support.site"]
 
 
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """Hand out the files that start servers first, so that no core waits for one of them at the end."""
+    items.sort(key=lambda item: {"drill", "site", "live_server"}.isdisjoint(item.fixturenames))
+
+
 def pytest_runtest_setup(item):
     if item.get_closest_marker("team") and not (os.environ.get("DATABASE_URL") and os.environ.get("REDIS_URL")):
         pytest.skip("needs DATABASE_URL and REDIS_URL")

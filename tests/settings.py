@@ -16,4 +16,5 @@ CELERY_BROKER_URL = "memory://"
 CLTC_PROCESSES = 1
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 SQLITE["TEST"] = {"NAME": CLTC_HOME / "test.sqlite3"}  # A file, so that threads wait for each other as users' do.
+WHITENOISE_AUTOREFRESH = True  # Or each test client would list every static file.
 DATABASES["default"]["CONN_MAX_AGE"] = 0
