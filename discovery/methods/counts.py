@@ -2,18 +2,19 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import count, islice
+from itertools import count
 
 import numpy as np
 from scipy import sparse
 
 from corpus.text.words import terms
 from discovery.methods.arrays import Indexes, Mask, Sparse
+from discovery.methods.splitting import split
 
 LANGUAGES = ("zh", "en")
-_ARTICLES_AT_ONCE = 5000
+_CHARACTERS_AT_ONCE = 8_000_000
 
 
 @dataclass(frozen=True)
@@ -50,14 +51,11 @@ class Counts:
 def count_terms(articles: Iterable[str], langs: Sequence[str]) -> Counts:
     """Count articles that are each given as their terms, joined by spaces."""
     columns: dict[str, int] = defaultdict(count().__next__)
-    articles = iter(articles)
     blocks = [Sparse((0, 0), dtype=np.float32)]
-    while some := list(islice(articles, _ARTICLES_AT_ONCE)):
-        found, ends = array("i"), array("i", [0])
-        for article in some:
-            found.fromlist(list(map(columns.__getitem__, article.split())))
-            ends.append(len(found))
-        block = Sparse((np.ones(len(found), np.float32), found, ends), (len(some), len(columns)))
+    for distinct, found, bounds in map(split, _batches(articles)):
+        column_of = np.fromiter(map(columns.__getitem__, distinct), np.int32, len(distinct))
+        ones = np.ones(len(found), np.float32)
+        block = Sparse((ones, column_of[found], bounds.astype(np.int32)), (len(bounds) - 1, len(columns)))
         # Transposing twice sorts each row in linear time, which makes summing the repeats cheap.
         by_column = block.tocsc()
         by_column.sum_duplicates()
@@ -65,6 +63,16 @@ def count_terms(articles: Iterable[str], langs: Sequence[str]) -> Counts:
     for block in blocks:
         block.resize(block.shape[0], len(columns))
     return Counts(sparse.vstack(blocks, format="csr"), list(columns), np.array(langs, dtype=str) == "zh")
+
+
+def _batches(articles: Iterable[str]) -> Iterator[list[str]]:
+    batch, characters = [], 0
+    for article in articles:
+        batch.append(article)
+        if (characters := characters + len(article)) >= _CHARACTERS_AT_ONCE:
+            yield batch
+            batch, characters = [], 0
+    yield batch
 
 
 def count_texts(texts: Iterable[str], langs: Sequence[str]) -> Counts:

@@ -89,9 +89,10 @@ def _term_vectors(articles: Sparse, features: Sparse, chinese: Mask, seed: int) 
     """Find the main directions of `articles @ features`, a product too large to build, by subspace iteration."""
     placed = np.random.default_rng(seed).standard_normal((len(chinese), DIMENSIONS), np.float32)
     articles = scale_rows(articles, inverse(np.sqrt(articles.power(2) @ lengths(features) ** 2)))
+    by_term, by_feature = Sparse(articles.T), Sparse(features.T)
     for _ in range(ITERATIONS):
         basis = placed @ _whitening(placed.T @ placed)
-        term_vectors = features @ (features.T @ (articles.T @ centre_languages(basis, chinese)))
+        term_vectors = product(features, product(by_feature, product(by_term, centre_languages(basis, chinese))))
         placed = centre_languages(product(articles, term_vectors), chinese)
     return term_vectors @ _whitening(basis.T @ placed)
 

@@ -1,10 +1,15 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from corpus import lexicons
 from discovery.methods import encoder
 from discovery.methods.counts import count_terms, count_texts
 from discovery.methods.space import Space
+from discovery.methods.splitting import split
 from discovery.methods.translation import english_stems
 from discovery.methods.transliteration import learn_names
 from jobs.errors import UserError
@@ -17,6 +22,13 @@ def test_terms_are_counted():
     assert counts.vocabulary == ["b", "a"]
     assert counts.matrix.toarray().tolist() == [[2, 1], [0, 0], [0, 1]]
     assert counts.chinese.tolist() == [False, True, False]
+
+
+@given(st.lists(st.lists(st.sampled_from(["", " ", "a", "abcdefgh", "河", "河流", "𠮷"])).map("".join)))
+def test_texts_are_split_as_python_splits_them(texts):
+    distinct, found, bounds = split(texts)
+    assert distinct == list(dict.fromkeys(" ".join(texts).split()))
+    assert [[distinct[at] for at in found[start:end]] for start, end in pairwise(bounds)] == list(map(str.split, texts))
 
 
 def test_a_word_the_lexicon_lacks_is_translated_by_its_parts():
