@@ -25,8 +25,11 @@ ADMIN, ANNOTATORS = "admin", ("annotator-1", "annotator-2")
 GUIDELINES = """\
 Label an article Y if it is mainly about the topic's scope, and N if it only mentions it or is about something nearby.
 Use U when you cannot tell, and I for a text that cannot be judged.
+These articles are fiction, written by a language model, and the labels that came with the demo are simulated.
 
-These articles are fiction, written by a language model, and the labels that came with the demo are simulated."""
+文章主要内容在话题范围内，标 Y；只是提及，或内容仅仅相近，标 N。
+拿不准时标 U，文本无法判读时标 I。
+这些文章均由语言模型虚构，演示自带的标签是模拟生成的。"""
 
 
 class Subject(NamedTuple):

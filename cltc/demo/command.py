@@ -38,6 +38,7 @@ def demo(host: str, port: int, keep: Path | None) -> None:
         click.echo(serving.address(host, port))
         for name, password in passwords.items():
             click.echo(f"{name:<12} {password}")
+        click.echo("Sign in as admin to supervise the project, or as annotator-1 to label.", err=True)
         click.echo("The articles are model-written fiction, and the labels so far are simulated.", err=True)
         if not keep:
             click.echo("The demo is deleted when it stops. For real work use `cltc serve`.", err=True)
