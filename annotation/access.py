@@ -29,6 +29,11 @@ def require_admin(user: Visitor) -> None:
         raise Http404
 
 
+def may_give_passwords(user: Visitor) -> bool:
+    """An admin who annotates or once annotated may not: they could sign in as a partner, a supervisor or an admin."""
+    return is_admin(user) and not _memberships(user, Role.ANNOTATOR).exists()
+
+
 def _id(user: Visitor) -> int:
     return user.pk or 0  # A signed-out visitor matches no row, not the rows that have no user.
 

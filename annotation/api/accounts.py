@@ -1,6 +1,6 @@
 """Accounts and tokens."""
 
-from django.contrib.auth import authenticate
+from django.contrib.auth import authenticate, update_session_auth_hash
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
@@ -39,6 +39,11 @@ class AccountStateSerializer(serializers.Serializer):
 
 class PasswordSerializer(serializers.Serializer):
     password = serializers.CharField()
+
+
+class PasswordChangeSerializer(serializers.Serializer):
+    old = serializers.CharField(trim_whitespace=False)
+    new = serializers.CharField(trim_whitespace=False)
 
 
 class TokenSerializer(serializers.ModelSerializer[ApiToken]):
@@ -92,6 +97,19 @@ class Me(Endpoint):
 
 
 @tagged
+class ChangePassword(Endpoint):
+    serializer_class = PasswordChangeSerializer
+
+    @extend_schema(responses={204: None})
+    def post(self, request: Request) -> Response:
+        """Change your own password. Your other sessions end, and your tokens go on working."""
+        accounts.change_password(self.user, **self.body(PasswordChangeSerializer))
+        if not request.auth:  # Signed in by a session, not a token.
+            update_session_auth_hash(request._request, self.user)
+        return Response(status=204)
+
+
+@tagged
 class Tokens(ListEndpoint):
     """List your tokens."""
 
@@ -133,9 +151,9 @@ class Accounts(AdminEndpoint, ListEndpoint):
 
     @extend_schema(request=NewAccountSerializer, responses={201: AccountSerializer})
     def post(self, request: Request) -> Response:
-        """Add an account. For admins."""
+        """Add an account. For admins who do not annotate."""
         access.require_admin(self.user)
-        return self.reply(accounts.add(**self.body(NewAccountSerializer)), 201)
+        return self.reply(accounts.add(**self.body(NewAccountSerializer), by=self.user), 201)
 
 
 @tagged
@@ -152,15 +170,16 @@ class Account(AdminEndpoint):
 class ResetPassword(AdminEndpoint):
     @extend_schema(request=None, responses=PasswordSerializer)
     def post(self, request: Request, user_id: int) -> Response:
-        """Give an account a generated password, and end its sessions and tokens. For admins."""
+        """Give an account a generated password, and end its sessions and tokens. For admins who do not annotate."""
         password = accounts.new_password()
-        accounts.reset_password(self.account(), password)
+        accounts.reset_password(self.account(), password, by=self.user)
         return Response({"password": password})
 
 
 urlpatterns = [
     path("sign-in/", SignIn.as_view(), name="api-sign-in"),
     path("me/", Me.as_view(), name="api-me"),
+    path("me/password/", ChangePassword.as_view(), name="api-change-password"),
     path("tokens/", Tokens.as_view(), name="api-tokens"),
     path("tokens/<int:token_id>/", Token.as_view(), name="api-token"),
     path("accounts/", Accounts.as_view(), name="api-accounts"),

@@ -12,6 +12,7 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 from django.utils.translation import ngettext_lazy
 
+from annotation import access
 from annotation.models import ApiToken
 from jobs.errors import Conflict, UserError
 
@@ -35,7 +36,9 @@ def digest(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()
 
 
-def add(username: str, password: str, *, admin: bool = False) -> User:
+def add(username: str, password: str, *, admin: bool = False, by: User | None = None) -> User:
+    """Add an account. `by` is the admin who chose or will see its password, if that is not its owner."""
+    _check_may_give_passwords(by)
     user = User(username=User.normalize_username(username), is_superuser=admin)
     try:
         user.clean_fields(exclude=["password"])
@@ -59,8 +62,17 @@ def named(username: str) -> User:
     raise UserError("There is no account called %(name)s.", name=username)
 
 
-def reset_password(user: User, password: str) -> None:
+def change_password(user: User, old: str, new: str) -> None:
+    if not user.check_password(old):
+        raise UserError("The old password is wrong.")
+    _give_password(user, new)
+    user.save(update_fields=["password"])
+
+
+def reset_password(user: User, password: str, *, by: User | None = None) -> None:
     """Set a password, and end every session and token that the old one may have given."""
+    if by != user:
+        _check_may_give_passwords(by)
     _give_password(user, password)
     with transaction.atomic():
         user.save(update_fields=["password"])
@@ -72,6 +84,8 @@ def set_active(user: User, active: bool, *, by: User) -> None:
     """Shut an account out or let it back in. Its work is untouched; dashboards point out what it still holds."""
     if user == by and not active:
         raise Conflict("You cannot deactivate your own account.")
+    if active:  # They may know its password from before they annotated.
+        _check_may_give_passwords(by)
     user.is_active = active
     user.save(update_fields=["is_active"])
 
@@ -89,6 +103,15 @@ def use_token(secret: str) -> ApiToken | None:
     if token and (not token.last_used_at or now - token.last_used_at > _LAST_USE_PRECISION):
         ApiToken.objects.filter(pk=token.pk).update(last_used_at=now)
     return token
+
+
+def _check_may_give_passwords(admin: User | None) -> None:
+    if admin and not access.may_give_passwords(admin):
+        raise Conflict(
+            "As an annotator you cannot add or reactivate accounts or reset passwords, since that would open your "
+            "partners' labels to you. Ask an admin who does not annotate, or whoever runs `cltc user` on the server. "
+            "A supervisor can invite new people."
+        )
 
 
 def _give_password(user: User, password: str) -> None:

@@ -23,7 +23,9 @@ def accounts_page(request: SignedIn) -> HttpResponse:
         chosen = form.cleaned_data["password"]
         password = chosen or accounts.new_password()
         with refusal_on(form):
-            user = accounts.add(form.cleaned_data["username"], password, admin=form.cleaned_data["admin"])
+            user = accounts.add(
+                form.cleaned_data["username"], password, admin=form.cleaned_data["admin"], by=request.user
+            )
             messages.success(request, _("The account %(name)s is added.") % {"name": user})
             return redirect("annotation:accounts") if chosen else _page(request, AccountForm(), user, password)
     return _page(request, form)
@@ -41,7 +43,7 @@ def set_active(request: SignedIn, user_id: int, active: bool) -> HttpResponse:
 
 def _reset_password(request: SignedIn, user: User) -> HttpResponse:
     password = accounts.new_password()
-    accounts.reset_password(user, password)
+    accounts.reset_password(user, password, by=request.user)
     return _page(request, AccountForm(), user, password)
 
 
@@ -49,4 +51,5 @@ def _page(request: SignedIn, form: AccountForm, owner: User | None = None, passw
     # A generated password goes into this reply alone: a flashed message would put it in a cookie.
     everyone = User.objects.order_by("-is_active", "username")
     template = "annotation/accounts/list.html"
-    return render_form(request, template, form, accounts=everyone, owner=owner, password=password)
+    context = {"accounts": everyone, "may_give_passwords": access.may_give_passwords(request.user)}
+    return render_form(request, template, form, owner=owner, password=password, **context)

@@ -24,7 +24,7 @@ EVERYONE = SIGNED_IN | {"signed out"}
 # The first line that matches says who may use a route.
 TABLE = [
     (r"/(api/)?(healthz|language/|sign-in/|join/.*|schema/|docs/)", EVERYONE),
-    (r"/(api/)?(|me/|sign-out/|password/|tokens/|glosses/|jobs/|my/labels/|my/assignments/)", SIGNED_IN),
+    (r"/(api/)?(|me/|me/password/|sign-out/|password/|tokens/|glosses/|jobs/|my/labels/|my/assignments/)", SIGNED_IN),
     (r"GET /api/(projects|articles)/", SIGNED_IN),
     (r".*<int:token_id>.*", {"annotator"}),
     (r"/(api/my/assignments|workbench)/<int:assignment_id>/.*", {"annotator"}),

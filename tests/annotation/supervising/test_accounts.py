@@ -2,8 +2,8 @@ import pytest
 from django.contrib.auth.models import User
 from django.test import Client
 
-from annotation.models import ApiToken
-from annotation.services import accounts
+from annotation.models import ApiToken, Role
+from annotation.services import accounts, members
 from tests.support.cast import PASSWORD, assignment_of
 
 
@@ -79,6 +79,41 @@ def test_an_admin_cannot_deactivate_themselves(cast, admin):
 def test_only_admins_reset_and_deactivate(cast, project, supervisor):
     assert supervisor.post("accounts", reset=cast.first.pk).status_code == 404
     assert supervisor.post("deactivate", cast.first).status_code == 404
+
+
+@pytest.mark.blindness
+@pytest.mark.parametrize("has_left", [False, True])
+def test_an_admin_who_annotates_gains_no_other_account(cast, project, admin, has_left):
+    member = members.add(project, cast.admin, Role.ANNOTATOR)
+    if has_left:
+        members.remove(member, by=cast.supervisor)
+    assert admin.post("deactivate", cast.third).status_code == 302
+    before = list(User.objects.order_by("pk").values())
+
+    new, as_json = {"username": "second-self", "password": PASSWORD, "admin": True}, "application/json"
+    replies = [
+        admin.post("accounts", **new),
+        admin.post("accounts", username="future-partner"),
+        admin.post("accounts", reset=cast.first.pk),
+        admin.post("reactivate", cast.third),
+        admin.client.post("/api/accounts/", new, as_json),
+        admin.client.post(f"/api/accounts/{cast.supervisor.pk}/reset-password/"),
+        admin.client.patch(f"/api/accounts/{cast.third.pk}/", {"active": True}, as_json),
+    ]
+    assert [reply.status_code for reply in replies] == [422, 422, 409, 409, 409, 409, 409]
+    assert all("Ask an admin who does not annotate" in reply.text for reply in replies)
+    assert list(User.objects.order_by("pk").values()) == before
+
+
+def test_the_api_changes_ones_own_password_given_the_old_one(supervisor):
+    def change(old, new):
+        return supervisor.client.post("/api/me/password/", {"old": old, "new": new}, "application/json")
+
+    assert "old password is wrong" in change("guess", "another phrase").text
+    assert "too common" in change(PASSWORD, "password").text
+    assert change(PASSWORD, "another phrase").status_code == 204
+    assert supervisor.get("tokens").status_code == 200
+    assert [sign_in("supervisor", password).status_code for password in (PASSWORD, "another phrase")] == [200, 302]
 
 
 def test_a_token_is_stored_hashed_and_works_until_its_owner_revokes_it(supervisor, admin):

@@ -11,7 +11,7 @@ from tests.support.cast import candidates_of, decide, label, new_round
 
 QUERIES = {
     "/": 5,
-    "/accounts/": 3,
+    "/accounts/": 4,
     "/tokens/": 3,
     "/projects/new/": 6,
     "/projects/{project}/": 13,
