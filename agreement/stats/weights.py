@@ -9,7 +9,7 @@ from pathlib import Path
 from agreement.stats.cells import label_key
 from agreement.stats.ratings import Distances, Scale
 from annotation.distances import TABLE_3 as BY_PAIR
-from corpus.formats.tables import read_table
+from corpus.formats.tables import Table, column_key, read_table
 from jobs.errors import UserError
 
 TABLE_3: Distances = {a: {b: 0 if a == b else BY_PAIR["".join(sorted(a + b))] for b in "YNUI"} for a in "YNUI"}
@@ -31,12 +31,16 @@ def choose_scale(used: Sequence[str], listed: Sequence[str], distances: Distance
 
 def read_weights(path: Path, *, encoding: str | None = None) -> Distances:
     """Read the table, of which one triangle is enough. Distances are used as given, never squared."""
-    table = read_table(path, encoding=encoding)
+    table = _table(path, encoding)
     rows = list(table)
     columns = [label_key(name) for name in table.header]
     # The rows are named in whichever column repeats the header. Other rows and columns, such as notes, are not read.
+    # Distances can look like labels, but a column of them is headed by one.
     by_column = ([label_key(cells[index]) for _, cells in rows] for index in range(len(columns)))
-    names = max(by_column, key=lambda cells: len(set(cells) & set(columns) - {""}))
+    _, names = max(
+        zip(columns, by_column, strict=True),
+        key=lambda column: (len(set(column[1]) & set(columns) - {""}), column[0] not in column[1]),
+    )
     labels = [name for name in columns if name and name in names]
     if len(labels) < 2 or any(columns.count(label) > 1 or names.count(label) > 1 for label in labels):
         raise UserError(
@@ -51,6 +55,16 @@ def read_weights(path: Path, *, encoding: str | None = None) -> Distances:
         if first in labels and second in labels and cell not in ("", "-")
     }
     return {first: {second: _between(first, second, given) for second in labels} for first in labels}
+
+
+def _table(path: Path, encoding: str | None) -> Table:
+    """Where the last column names the rows, the header ends in an empty corner and would be taken for a title."""
+    table = read_table(path, encoding=encoding)
+    last_column = {column_key(table.header[-1]), *(column_key(cells[-1]) for _, cells in table)}
+    other = read_table(path, encoding=encoding, names=last_column)
+    if other.header_line < table.header_line and set(map(column_key, other.header)) - {""} == last_column:
+        return other
+    return read_table(path, encoding=encoding)
 
 
 def _distance(cell: str, line: int) -> float:

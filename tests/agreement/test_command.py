@@ -149,8 +149,10 @@ def test_a_table_that_cannot_be_trusted_is_refused(run, table, message):
         "distance;y;n;u;i\ni;1;1;1;0\ny;0;3;1,5;1\nn;3;0;1,5;1\nu;1,5;1,5;0;1\n",
         ",Y,N,U,I\nY,0\nN,6,0\nU,3,3,0\nI,2,2,2,0\n",
         ",Y,N,U,I\nY,,6,3,2\nN,,,3,2\nU,,,,2\nI,,,,\n",
+        ",I,U,Y,N\nY,2,3,0,6\nN,2,3,6,0\nU,2,0,3,3\nI,0,2,2,2\n",
+        "N,Y,U,I,\n6,0,3,2,Y\n0,6,3,2,N\n3,3,0,2,U\n2,2,2,0,I\n",
     ],
-    ids=["fractions", "decimal commas", "lower triangle", "upper triangle"],
+    ids=["fractions", "decimal commas", "lower triangle", "upper triangle", "columns reordered", "names last"],
 )
 def test_weights_as_people_write_them(run, weights):
     assert run(WIDE, "--json", weights=weights)["alpha_weighted"] == pytest.approx(EXPECTED["alpha_weighted"])
