@@ -3,10 +3,11 @@
 Pass one to `get_object_or_404`, and a hidden row answers as a missing one does.
 """
 
+from collections.abc import Collection
 from typing import TYPE_CHECKING, TypeAlias
 
 from django.contrib.auth.models import AnonymousUser, User
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
@@ -48,7 +49,9 @@ def _memberships(user: Visitor, role: Role) -> QuerySet[Member]:
 def supervised_projects(user: Visitor) -> QuerySet[Project]:
     """An admin supervises every project, except those that they annotate or once annotated."""
     if is_admin(user):
-        return Project.objects.exclude(pk__in=_memberships(user, Role.ANNOTATOR).values("project"))
+        return Project.objects.filter(draft_of=None).exclude(
+            pk__in=_memberships(user, Role.ANNOTATOR).values("project")
+        )
     return Project.objects.filter(pk__in=_memberships(user, Role.SUPERVISOR).filter(active=True).values("project"))
 
 
@@ -125,8 +128,16 @@ def reviewable_labels(project: Project) -> QuerySet[Label]:
     return Label.unblinded.filter(assignment__in=reviewable_assignments(project))
 
 
+def reviewable_labels_on(project: Project, candidate_ids: Collection[int]) -> QuerySet[Label]:
+    # Adding 0 hides an index, in which SQLite would look up every pair of an assignment and a candidate.
+    labels = Label.unblinded.filter(candidate__in=candidate_ids).alias(seat=F("assignment") + 0)
+    return labels.filter(seat__in=reviewable_assignments(project).values("pk"))
+
+
 def reviewable_decisions(project: Project) -> QuerySet[Decision]:
-    return Decision.unblinded.filter(candidate__round__in=reviewable_rounds(project))
+    # Likewise, or SQLite would start from all the project's candidates.
+    decisions = Decision.unblinded.alias(in_round=F("candidate__round") + 0)
+    return decisions.filter(in_round__in=reviewable_rounds(project).values("pk"))
 
 
 def history(project: Project) -> QuerySet[Event]:

@@ -9,7 +9,7 @@ from jobs import registry
 from jobs.running import Run
 
 
-@registry.handler(picking.JOB, title=_("Building a round"), queue=registry.QUICK)
+@registry.handler(picking.JOB, title=_("Build a round"), queue=registry.QUICK)
 def build_round(run: Run, topic_id: int, round_kind: str, size: int = 0, article_ids: Sequence[int] = ()) -> Any:
     topic = Topic.objects.select_related("project").get(pk=topic_id)
     chosen = [rounds.Pick(pk, Candidate.Origin.SUPERVISOR) for pk in article_ids]

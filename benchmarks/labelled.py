@@ -137,8 +137,8 @@ def _label(round: "Round", pair: Sequence["Member"], supervisor_id: int, related
     for member in pair:
         seat = Assignment.objects.create(round=round, member=member, state="submitted", submitted_at=timezone.now())
         for pk, value in truth.items():
-            labels[pk][seat.pk] = value if chance.random() < 0.88 else chance.choice("YYNNUI")
-        given = [(pk, labels[pk][seat.pk], new_id(), at) for pk, at in zip(truth, times, strict=True)]
+            labels[pk][member.pk] = value if chance.random() < 0.88 else chance.choice("YYNNUI")
+        given = [(pk, labels[pk][member.pk], new_id(), at) for pk, at in zip(truth, times, strict=True)]
         _insert(Label, "candidate_id value version saved_at", given, assignment_id=seat.pk, note="")
         by_whom = {"actor_id": member.user_id, "assignment_id": seat.pk}
         _insert(Event, "candidate_id value write_id at", given, kind="label", **by_whom, **event)

@@ -11,8 +11,8 @@ from rest_framework.response import Response
 
 from annotation import access
 from annotation.api.base import Endpoint, ListEndpoint, ids_field, named_in_body
+from annotation.distances import TABLE_3
 from annotation.models import Project
-from annotation.models.projects import TABLE_3
 from annotation.overview import selections
 from annotation.services import assignments, projects
 from corpus.models import Batch
@@ -49,7 +49,7 @@ class FiltersSerializer(serializers.Serializer):
 class ProjectSerializer(SettingsSerializer, FiltersSerializer, serializers.ModelSerializer[Project]):
     class Meta:
         model = Project
-        exclude = ["created_at"]
+        exclude = ["created_at", "draft_of"]
 
 
 class NewProjectSerializer(FiltersSerializer):

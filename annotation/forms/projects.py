@@ -3,9 +3,9 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from annotation.distances import TABLE_3
 from annotation.forms.fields import DistanceField
 from annotation.models import Project
-from annotation.models.projects import TABLE_3
 from annotation.overview import selections
 from annotation.services import assignments, projects
 from corpus.models import Batch

@@ -12,6 +12,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("corpus", "0001_initial"),
+        ("jobs", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
@@ -181,6 +182,16 @@ class Migration(migrations.Migration):
                 ("expansion_target", models.PositiveIntegerField(default=200)),
                 ("distances", models.JSONField(blank=True, default=dict)),
                 ("batches", models.ManyToManyField(related_name="+", to="corpus.batch")),
+                (
+                    "draft_of",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="jobs.job",
+                    ),
+                ),
             ],
         ),
         migrations.AddField(
@@ -275,7 +286,6 @@ class Migration(migrations.Migration):
                 (
                     "candidate",
                     models.ForeignKey(
-                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",

@@ -25,7 +25,7 @@ class Event(models.Model):
     actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", db_index=False)
     round = models.ForeignKey(Round, models.PROTECT, related_name="+")
     assignment = models.ForeignKey(Assignment, models.PROTECT, null=True, related_name="+", db_index=False)
-    candidate = models.ForeignKey(Candidate, models.PROTECT, null=True, related_name="+", db_index=False)
+    candidate = models.ForeignKey(Candidate, models.PROTECT, null=True, related_name="+")
 
     write_id = models.UUIDField(null=True)
     replaces = models.UUIDField(null=True)

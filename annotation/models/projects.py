@@ -5,6 +5,7 @@ from django.utils.translation import gettext_lazy as _
 from annotation.distances import TABLE_3
 from corpus.models import Batch
 from corpus.selection import Selection
+from jobs.models import Job
 
 
 class Role(models.TextChoices):
@@ -16,6 +17,8 @@ class Project(models.Model):
     name = models.CharField(_("name"), max_length=200, unique=True)
     guidelines = models.TextField(_("guidelines"), blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
+    draft_of = models.ForeignKey(Job, models.PROTECT, null=True, blank=True, related_name="+")
+    """The job that is still filling the project. Nobody sees it until then: see `services.drafts`."""
 
     batches = models.ManyToManyField(Batch, related_name="+")
     date_from = models.DateField(null=True, blank=True)

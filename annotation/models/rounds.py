@@ -1,5 +1,5 @@
 from django.db import models
-from django.utils.translation import get_language
+from django.utils.translation import get_language, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from annotation.models.projects import Member, Project
@@ -96,7 +96,7 @@ class Candidate(models.Model):
     votes = models.CharField(max_length=20, blank=True)
     """The annotators' labels in alphabetical order, such as "NY", while the round is reviewable."""
     basis = models.CharField(max_length=500, blank=True)
-    """The same labels, each after its assignment, such as "12Y 13N"."""
+    """The same labels, each after the id of the member who gave it, such as "12Y 13N"."""
     final = models.CharField(max_length=1, blank=True)
 
     class Meta:
@@ -115,7 +115,7 @@ class Candidate(models.Model):
 
 class Assignment(models.Model):
     class State(models.TextChoices):
-        OPEN = "open", _("Open")
+        OPEN = "open", pgettext_lazy("assignment", "Open")
         SUBMITTED = "submitted", _("Submitted")
         WITHDRAWN = "withdrawn", _("Withdrawn")
 

@@ -21,12 +21,12 @@ def lock(topic_id: int) -> Topic:
 
 
 def basis(labels: Mapping[int, str]) -> str:
-    """Write one candidate's labels, by assignment, so that any change to them shows."""
-    return " ".join(f"{assignment}{value}" for assignment, value in sorted(labels.items()))
+    """Write one candidate's labels, by member, so that any change to them shows."""
+    return " ".join(f"{member}{value}" for member, value in sorted(labels.items()))
 
 
 def labels_in(basis: str) -> Iterator[tuple[int, str]]:
-    """Read the assignments and their labels back."""
+    """Read the members and their labels back."""
     return ((int(label[:-1]), label[-1]) for label in basis.split())
 
 
@@ -86,13 +86,13 @@ def supersede(topic: Topic, articles: Collection[int]) -> None:
 
 
 def _labels_by_candidate(round: Round, only: Collection[int] | None) -> defaultdict[int, dict[int, str]]:
-    """Return the labels that count, by candidate and assignment."""
+    """Return the labels that count, by candidate and member."""
     labels = Label.unblinded.filter(assignment__in=_seated(round)).exclude(value="")
     if only is not None:
         labels = labels.filter(candidate__in=only)
     found: defaultdict[int, dict[int, str]] = defaultdict(dict)
-    for candidate, assignment, value in labels.values_list("candidate", "assignment", "value"):
-        found[candidate][assignment] = value
+    for candidate, member, value in labels.values_list("candidate", "assignment__member", "value"):
+        found[candidate][member] = value
     return found
 
 

@@ -77,9 +77,10 @@ def update(project: Project, **settings: Any) -> None:
 
 def named(name: str) -> Project:
     """Find the project that a command names."""
-    if project := Project.objects.filter(name=name).first():
+    projects = Project.objects.filter(draft_of=None)
+    if project := projects.filter(name=name).first():
         return project
-    known = ", ".join(Project.objects.order_by("name").values_list("name", flat=True)) or "none yet"
+    known = ", ".join(projects.order_by("name").values_list("name", flat=True)) or "none yet"
     raise UserError("There is no project called %(name)s. Projects: %(known)s.", name=name, known=known)
 
 

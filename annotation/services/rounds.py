@@ -1,5 +1,6 @@
 """Build rounds: a fixed, shuffled list of candidates, one for each story."""
 
+import json
 import random
 import secrets
 import uuid
@@ -110,7 +111,8 @@ def create_imported(topic: Topic, labels: Sequence[tuple[Candidate, str]], *, by
     round = _add(topic, [candidate for candidate, _ in labels], Round.Kind.IMPORTED, seats=0)
     # Plain SQL, since a release of the paper's size holds SQLite's write lock for as long as this takes.
     now, actor = timezone.now(), by.pk if by else None
-    outcomes = [writes.Outcome(writes.Write(uuid.uuid4(), one.pk, value), "", now) for one, value in labels]
+    stored = dict(round.candidates.values_list("article", "pk"))
+    outcomes = [writes.Outcome(writes.Write(uuid.uuid4(), stored[one.article_id], v), "", now) for one, v in labels]
     writes.record(outcomes, Event.Kind.DECISION.value, actor, round.pk, None)
     columns = ["candidate_id", "value", "reason", "version", "saved_at", "by_id", "basis", "stale"]
     bulk.insert(Decision, columns, [(*writes.content(outcome.write, now), actor, "", False) for outcome in outcomes])
@@ -148,9 +150,15 @@ def _add(topic: Topic, candidates: Sequence[Candidate], kind: str, seats: int) -
     # Shuffled before saving, so that not even the ids tell how a candidate was ranked.
     shuffled = sorted(candidates, key=lambda candidate: candidate.article_id)
     random.Random(round.seed).shuffle(shuffled)
-    for position, candidate in enumerate(shuffled):
-        candidate.round, candidate.topic, candidate.position = round, topic, position
-    Candidate.objects.bulk_create(shuffled, batch_size=1000)
+    columns = "round_id topic_id position article_id lang origin score similar_id copies links status votes basis final"
+    rows = [
+        (
+            *(round.pk, topic.pk, position, one.article_id, str(one.lang), str(one.origin), one.score, one.similar_id),
+            *(json.dumps(one.copies), json.dumps(one.links), Status.OPEN.value, "", "", ""),
+        )
+        for position, one in enumerate(shuffled)
+    ]
+    bulk.insert(Candidate, columns.split(), rows)
     return round
 
 
