@@ -1,12 +1,13 @@
 """Choose and describe what the consistency view lists: differences first, the worst at the top."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
+from functools import cache
 from itertools import combinations
 from typing import Any
 
 from django.db import models
-from django.db.models import Case, Q, QuerySet, When
+from django.db.models import QuerySet, Sum
 from django.utils.translation import gettext_lazy as _
 
 from annotation import access
@@ -14,6 +15,10 @@ from annotation.models import Candidate, Decision, Event, Project, Round, Value
 from annotation.services import decisions, rounds
 from annotation.workbench import reading
 from annotation.workbench.refusals import Refusal, Stored, unsettled
+from corpus.models import Language
+
+# Negated distance, topic and round: what a list is sorted by first.
+Stretch = tuple[float, int, int]
 
 
 class Show(models.TextChoices):
@@ -23,24 +28,59 @@ class Show(models.TextChoices):
     ALL = "all", _("All")
 
 
-def decidable(project: Project) -> QuerySet[Candidate]:
-    return access.reviewable_candidates(project).filter(status__in=decisions.DECIDABLE)
+class Listing:
+    """The keys of candidates by their labels' greatest distance, then by topic, so that one scope lasts a while.
+
+    It is for a paginator to slice. The tallies say which rounds a slice lies in, and only those are read and sorted.
+    """
+
+    def __init__(
+        self, project: Project, *, show: str = Show.WAITING, topic: int | None = None, lang: str = "", pair: str = ""
+    ) -> None:
+        self._wanted: dict[str, object] = {"status__in": decisions.DECIDABLE if show == Show.ALL else [show]}
+        if lang:
+            self._wanted["lang"] = lang
+        self._distance = cache(lambda votes: _greatest_distance(project, votes, pair))
+
+        in_rounds = access.reviewable_rounds(project)
+        tallies = access.tallies(project).filter(round__in=in_rounds.filter(topic=topic) if topic else in_rounds)
+        counts = tallies.filter(**self._wanted).values_list("votes", "round__topic", "round").annotate(Sum("items"))
+        self._sizes: Counter[Stretch] = Counter()
+        for votes, topic_id, round_id, items in counts:
+            if stretch := self._stretch(votes, topic_id, round_id):
+                self._sizes[stretch] += items
+
+    def __len__(self) -> int:
+        return self._sizes.total()
+
+    def __getitem__(self, part: slice) -> list[int]:
+        start, stop, _ = part.indices(len(self))
+        touched, skipped, reached = set(), 0, 0
+        for stretch, size in sorted(self._sizes.items()):
+            if reached + size <= start:
+                skipped += size
+            elif reached < stop:
+                touched.add(stretch)
+            reached += size
+
+        in_rounds = Candidate.objects.filter(round__in={round_id for *_, round_id in touched}, **self._wanted)
+        ordered = sorted(
+            (stretch, lang != Language.CHINESE, pk)  # Keys rise with the position in a round.
+            for votes, topic_id, round_id, lang, pk in in_rounds.values_list("votes", "topic", "round", "lang", "pk")
+            if (stretch := self._stretch(votes, topic_id, round_id)) in touched
+        )
+        return [pk for *_, pk in ordered[start - skipped : stop - skipped]]
+
+    def _stretch(self, votes: str, topic_id: int, round_id: int) -> Stretch | None:
+        distance = self._distance(votes)
+        return None if distance is None else (-distance, topic_id, round_id)
 
 
-def select(
-    project: Project, *, show: str = Show.WAITING, topic: int | None = None, lang: str = "", pair: str = ""
-) -> QuerySet[Candidate]:
-    """Return candidates by their labels' greatest distance, then by topic, so that one scope lasts a while."""
-    found = decidable(project) if show == Show.ALL else decidable(project).filter(status=show)
-    if topic is not None:
-        found = found.filter(topic=topic)
-    if lang:
-        found = found.filter(lang=lang)
-    if pair:
-        found = found.filter(_has(*pair))
-    pairs = sorted(combinations(Value.values, 2), key=lambda pair: -project.distance(*pair))
-    distance = Case(*(When(_has(*pair), then=float(project.distance(*pair))) for pair in pairs), default=0.0)
-    return found.order_by(distance.desc(), "topic_id", "round_id", "-lang", "position")
+def _greatest_distance(project: Project, votes: str, pair: str) -> float | None:
+    """Return None if a pair of labels is asked for that no two annotators gave."""
+    if not Counter(pair) <= Counter(votes):
+        return None
+    return max((project.distance(*two) for two in combinations(set(votes), 2)), default=0.0)
 
 
 def describe(project: Project, pks: Sequence[int]) -> tuple[list[dict[str, Any]], list[Round]]:
@@ -51,7 +91,7 @@ def describe(project: Project, pks: Sequence[int]) -> tuple[list[dict[str, Any]]
     )
     letters = rounds.letters(in_rounds)
     labels = defaultdict(list)
-    given = access.reviewable_labels(project).filter(candidate__in=pks).exclude(value="")
+    given = access.reviewable_labels_on(project, pks).exclude(value="")
     for pk, assignment, value, note in given.values_list("candidate", "assignment", "value", "note"):
         labels[pk].append({"letter": letters.get(assignment, "?"), "value": value, "note": note})
 
@@ -92,8 +132,3 @@ def refusals(project: Project, user: access.Visitor) -> list[Refusal]:
     refused = list(own.filter(candidate__status__in=decisions.DECIDABLE))
     stored = access.reviewable_decisions(project).filter(candidate__in=[event.candidate_id for event in refused])
     return unsettled(refused, {d.pk: Stored(d.value, d.reason, d.version, d.saved_at) for d in stored})
-
-
-def _has(one: str, other: str) -> Q:
-    """Match candidates on which some two annotators gave these labels. `votes` is sorted, so equal ones adjoin."""
-    return Q(votes__contains=one + other) if one == other else Q(votes__contains=one) & Q(votes__contains=other)

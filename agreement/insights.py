@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import combinations, permutations
 
-from agreement.tallies import Tally
+from agreement.counting import Alike
 from annotation.models import Value
 
 LABELS: list[str] = Value.values
@@ -33,22 +33,22 @@ class UnclearTopic:
     commonest_pair: str
 
 
-def confusion(tallies: Iterable[Tally]) -> dict[str, int]:
+def confusion(alike: Iterable[Alike]) -> dict[str, int]:
     """Count each pair of labels that two annotators gave one item."""
     counts = dict.fromkeys(PAIRS, 0)
-    for each in tallies:
+    for each in alike:
         for (_, first), (_, second) in combinations(each.pattern, 2):
             counts[_PAIR[first, second]] += each.items
     return counts
 
 
-def annotators(tallies: Iterable[Tally]) -> list[Annotator]:
+def annotators(alike: Iterable[Alike]) -> list[Annotator]:
     """Describe each annotator from the rounds in which nothing waits.
 
     In any other round, one decision would move one name's figures, and so tell a supervisor who is A there.
     """
     given: defaultdict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
-    for each in tallies:
+    for each in alike:
         if not each.masked:
             for name, label in each.pattern:
                 given[name][label, each.final] += each.items
@@ -63,17 +63,17 @@ def _annotator(name: str, given: Counter[tuple[str, str]]) -> Annotator:
     return Annotator(name, labels, shares, finals, upheld / finals if finals else None)
 
 
-def unclear_topics(tallies: Iterable[Tally]) -> list[UnclearTopic]:
+def unclear_topics(alike: Iterable[Alike]) -> list[UnclearTopic]:
     """Return the topics whose items are most often disputed, worst first."""
     paired = defaultdict(list)
-    for each in tallies:
+    for each in alike:
         if len(each.pattern) > 1:
             paired[each.topic_id].append(each)
     found = []
-    for topic, its_tallies in sorted(paired.items()):
-        disputed = [each for each in its_tallies if _is_disputed({label for _, label in each.pattern})]
+    for topic, its_items in sorted(paired.items()):
+        disputed = [each for each in its_items if _is_disputed({label for _, label in each.pattern})]
         if disputed:
-            items = sum(each.items for each in its_tallies)
+            items = sum(each.items for each in its_items)
             pairs = confusion(disputed)
             commonest = max((pair for pair in PAIRS if _is_disputed(set(pair))), key=pairs.__getitem__)
             found.append(UnclearTopic(topic, items, sum(each.items for each in disputed) / items, commonest))

@@ -77,8 +77,8 @@ class Conflicts(GenericAPIView):
     )
     def get(self, request: Request, project_id: int) -> Response:
         project = access.supervised_project(request.user, project_id)
-        found = conflicts.select(project, **valid(ConflictFilterSerializer, request.query_params))
-        pks = list(self.paginate_queryset(found.values_list("pk", flat=True)) or [])
+        found = conflicts.Listing(project, **valid(ConflictFilterSerializer, request.query_params))
+        pks = list(self.paginate_queryset(found) or [])
         states = conflicts.states_of(project, pks)
         rows, _ = conflicts.describe(project, pks)
         return self.get_paginated_response([row | {"decision": states.get(row["id"])} for row in rows])

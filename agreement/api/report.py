@@ -1,10 +1,13 @@
 from dataclasses import asdict
+from typing import Any
 
 from django.http import HttpResponse
 from django.urls import path
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
+from rest_framework.generics import GenericAPIView
+from rest_framework.pagination import PageNumberPagination
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -57,6 +60,9 @@ class UnclearTopicSerializer(serializers.Serializer[None]):
 
 
 class AgreementReportSerializer(serializers.Serializer[None]):
+    count = serializers.IntegerField(help_text="Of rows, on all pages.")
+    next = serializers.URLField(allow_null=True)
+    previous = serializers.URLField(allow_null=True)
     rows = AgreementRowSerializer(many=True)
     confusion = serializers.DictField(child=serializers.IntegerField(), help_text="By unordered pair, such as YN.")
     annotators = AnnotatorFiguresSerializer(many=True, help_text="From rounds in which nothing waits for a decision.")
@@ -64,20 +70,33 @@ class AgreementReportSerializer(serializers.Serializer[None]):
     reading = serializers.ListField(child=serializers.CharField())
 
 
-class AgreementReport(APIView):
-    @extend_schema(parameters=PARAMETERS, responses=AgreementReportSerializer)
+class RowPages(PageNumberPagination):
+    page_size = 20
+    page_size_query_param = "page_size"
+
+
+class AgreementReport(GenericAPIView[Any]):
+    pagination_class = RowPages
+
+    @extend_schema(
+        parameters=[*PARAMETERS, OpenApiParameter("page", int), OpenApiParameter("page_size", int)],
+        responses=AgreementReportSerializer,
+    )
     def get(self, request: Request, project_id: int) -> Response:
         """Get the agreement between annotators in a project's reviewable rounds."""
         query = ReportQuery(access.supervised_project(request.user, project_id), request.query_params)
         report = query.report()
         overall, yes_no = report.rows(["overall"])
-        confusion = insights.confusion(report.tallies)
+        confusion = insights.confusion(report.alike)
+        lines = self.paginate_queryset(report.lines(query.breakdowns, query.subsets)) or []
+        page = self.get_paginated_response([row.as_json() for row in report.measure(lines)]).data
         return Response(
             {
-                "rows": [row.as_json() for row in report.rows(query.breakdowns, query.subsets)],
+                "rows": page.pop("results"),
+                **page,
                 "confusion": confusion,
-                "annotators": [asdict(each) for each in insights.annotators(report.tallies)],
-                "unclear_topics": [asdict(each) for each in insights.unclear_topics(report.tallies)],
+                "annotators": [asdict(each) for each in insights.annotators(report.alike)],
+                "unclear_topics": [asdict(each) for each in insights.unclear_topics(report.alike)],
                 "reading": plain_reading(overall.figures, yes_no.figures, confusion),
             }
         )

@@ -14,13 +14,9 @@ from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.sparse import csc_array
 
+from agreement.stats.matrices import Entries, Floats, Ints
 from agreement.stats.ratings import Pattern, Scale
-
-Floats = NDArray[np.float64]
-Ints = NDArray[np.intp]
 
 
 class Sums(NamedTuple):
@@ -72,8 +68,8 @@ class Formulas:
         edges = list(accumulate(heights, initial=0))
         self._blocks = [slice(start, start + height) for start, height in zip(edges, heights, strict=False)]
         row = np.concatenate([block + start for block, start in zip(rows, edges, strict=False)])
-        # Multiply the counts of the patterns by this to get the stacked `Sums` that the methods take.
-        self.summing = csc_array((np.concatenate(values), (row, np.concatenate(columns))), (edges[-1], len(patterns)))
+        self.summing = Entries(edges[-1], row, np.concatenate(columns), np.concatenate(values))
+        """Times the counts of the patterns, this gives the stacked `Sums` that the methods take."""
 
     def chance_matches(self, stacked: Floats) -> Floats:
         """Return how many items kappa expects to agree by chance. Added over topics, it is chance within topics."""

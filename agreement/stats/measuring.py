@@ -6,9 +6,10 @@ from functools import lru_cache
 import numpy as np
 
 from agreement.stats import figures
-from agreement.stats.coefficients import Floats, Formulas, Ints
+from agreement.stats.coefficients import Formulas
 from agreement.stats.figures import DRAWS, MIN_TOPICS_TO_RESAMPLE, Estimate, Figures
-from agreement.stats.ratings import Pattern, Ratings, Scale
+from agreement.stats.matrices import Floats, banded_product
+from agreement.stats.ratings import Ratings, Scale
 
 # The most numbers held at once while drawing items: a table from a large crowd has millions of sums a draw.
 _BLOCK = 4_000_000
@@ -22,11 +23,11 @@ def measure(topics: Sequence[Ratings], scale: Scale, *, draws: int = DRAWS, seed
         return figures.UNMEASURED
 
     sample = _Sample(topics, scale)
-    values = sample.of_topics(np.ones((len(topics), 1)))[:, 0]
+    values = sample.of_all()[:, 0]
     if not draws or sum(paired) < 2:
         return Figures(sum(paired), _estimates(values, np.empty((len(values), 0))))
     if np.count_nonzero(paired) >= MIN_TOPICS_TO_RESAMPLE:
-        drawn = sample.of_topics(_topic_draws(len(topics), draws, seed))
+        drawn = sample.of_drawn_topics(draws, seed)
         return Figures(sum(paired), _estimates(values, drawn), "topics")
     drawn = np.hstack(list(sample.of_drawn_items(draws, np.random.default_rng(seed))))
     return Figures(sum(paired), _estimates(values, drawn), "items")
@@ -37,25 +38,28 @@ class _Sample:
 
     def __init__(self, topics: Sequence[Ratings], scale: Scale) -> None:
         # Sorted, so that the same seed gives the same interval whatever the order of the items.
-        patterns: list[Pattern] = sorted(set().union(*topics))
-        position = {pattern: index for index, pattern in enumerate(patterns)}
+        patterns, counts = zip(*(entry for topic in topics for entry in sorted(topic.items())), strict=True)
+        self.counts = np.array(counts, dtype=float)
+        self.topic_of = np.repeat(np.arange(len(topics)), list(map(len, topics)))
         self.formulas = Formulas(patterns, scale)
-        self.counts = np.zeros((len(patterns), len(topics)))
-        for column, topic in enumerate(topics):
-            self.counts[[position[pattern] for pattern in topic], column] = list(topic.values())
-        self.topic_sums = self.formulas.summing @ self.counts
+        self.topic_sums = self.formulas.summing.added_up(self.counts, self.topic_of)
         self.topic_chance = self.formulas.chance_matches(self.topic_sums)
 
-    def of_topics(self, times_taken: Floats) -> Floats:
-        return self._coefficients(self.topic_sums @ times_taken, self.topic_chance @ times_taken)
+    def of_all(self) -> Floats:
+        return self._coefficients(self.topic_sums.sum(axis=1, keepdims=True), self.topic_chance.sum(keepdims=True))
+
+    def of_drawn_topics(self, draws: int, seed: int) -> Floats:
+        times_taken = _topic_draws(len(self.topic_chance), draws, seed)
+        return self._coefficients(banded_product(self.topic_sums, times_taken), self.topic_chance @ times_taken)
 
     def of_drawn_items(self, draws: int, rng: np.random.Generator) -> Iterator[Floats]:
         """Draw each topic's items with replacement, which is a multinomial draw over its patterns."""
-        step = max(1, _BLOCK // sum(self.formulas.summing.shape))
+        summing = self.formulas.summing.matrix(len(self.counts))
+        places = np.split(np.arange(len(self.counts)), np.flatnonzero(np.diff(self.topic_of)) + 1)
+        topics = [(summing[:, place], self.counts[place]) for place in places]
+        step = max(1, _BLOCK // sum(summing.shape))
         for start in range(0, draws, step):
-            sums = [
-                self.formulas.summing @ _item_draws(topic, min(step, draws - start), rng) for topic in self.counts.T
-            ]
+            sums = [matrix @ _item_draws(counts, min(step, draws - start), rng) for matrix, counts in topics]
             chance = np.sum([self.formulas.chance_matches(topic) for topic in sums], axis=0)
             yield self._coefficients(sum(sums[1:], start=sums[0]), chance)
 
@@ -66,9 +70,9 @@ class _Sample:
 
 def _item_draws(counts: Floats, draws: int, rng: np.random.Generator) -> Floats:
     # A binomial draw costs more the larger its mean, and the last pattern needs none: it takes what is left.
-    present: Ints = np.argsort(counts, kind="stable")[np.count_nonzero(counts == 0) :]
-    drawn = np.zeros((len(counts), draws))
-    drawn[present] = rng.multinomial(int(counts.sum()), counts[present] / counts.sum(), draws).T
+    rising = np.argsort(counts, kind="stable")
+    drawn = np.empty((len(counts), draws))
+    drawn[rising] = rng.multinomial(int(counts.sum()), counts[rising] / counts.sum(), draws).T
     return drawn
 
 

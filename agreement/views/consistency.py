@@ -49,8 +49,8 @@ def consistency(request: HttpRequest, project_id: int) -> HttpResponse:
     project = access.supervised_project(request.user, project_id)
     since = timezone.now() - LONGEST_COMMIT
     form = FilterForm(project, request.GET.dict())
-    found = conflicts.select(project, **form.cleaned_data) if form.is_valid() else conflicts.select(project).none()
-    listed = Paginator(found.values_list("pk", flat=True), PAGE_SIZE).get_page(request.GET.get("page"))
+    found = conflicts.Listing(project, **form.cleaned_data) if form.is_valid() else []
+    listed = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
 
     # Whatever the filter, a refused decision must be there to be looked at.
     refusals = conflicts.refusals(project, request.user)

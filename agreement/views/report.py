@@ -1,5 +1,7 @@
-from itertools import combinations
+from itertools import combinations, groupby
+from typing import Any
 
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import translation
@@ -9,11 +11,15 @@ from django.views.decorators.http import require_safe
 from agreement import insights
 from agreement.interpretation import plain_reading
 from agreement.query import ReportQuery
+from agreement.report import Line, Report
 from agreement.stats.exports import as_csv, as_latex
 from agreement.stats.figures import BREAKDOWNS, NAMES, SUBSETS, Figures, Row
 from annotation import access
 
 DOWNLOADS = {"csv": (as_csv, "text/csv"), "tex": (as_latex, "application/x-tex")}
+LINES_A_PAGE = 20
+MOST_IN_OVERVIEW = 8
+"""A breakdown with more lines has pages of its own."""
 
 
 @require_safe
@@ -22,10 +28,17 @@ def show(request: HttpRequest, project_id: int) -> HttpResponse:
     query = ReportQuery(project, request.GET)
     report, topic, subset = query.report(), query.cleaned_data["topic"], query.subsets[0]
     overall, yes_no = (row.figures for row in report.rows(["overall"]))
-    confusion = insights.confusion(report.tallies)
+    confusion = insights.confusion(report.alike)
     names = [_(name) for name in NAMES.values()]
-    tables = {by: report.rows([by], [subset]) for by in BREAKDOWNS if not (topic and by == "topic")}
-    estimates = (each for rows in tables.values() for row in rows for each in row.figures.estimates.values())
+    if query.cleaned_data["by"]:
+        page = Paginator(report.lines(query.breakdowns, [subset]), LINES_A_PAGE).get_page(request.GET.get("page"))
+        tables = [_table(report, list(lines)) for _by, lines in groupby(page, lambda line: line.by)]
+    else:
+        page, breakdowns = None, [by for by in BREAKDOWNS if not (topic and by == "topic")]
+        tables = [
+            _table(report, lines, MOST_IN_OVERVIEW) for by in breakdowns if (lines := report.lines([by], [subset]))
+        ]
+    cells = (cell for table in tables for row in table["rows"] for cell in row["cells"])
     context = {
         "project": project,
         "topic": topic,
@@ -36,18 +49,15 @@ def show(request: HttpRequest, project_id: int) -> HttpResponse:
         "overall": overall,
         "headline": zip(names, _cells(overall), strict=True),
         "reading": plain_reading(overall, yes_no, confusion),
-        "tables": [
-            {"by": by, "title": _(BREAKDOWNS[by]), "rows": list(map(_shown, rows))}
-            for by, rows in tables.items()
-            if rows
-        ],
-        "reasons": sorted({_(each.reason) for each in estimates if each.reason}),
+        "tables": tables,
+        "page": page,
+        "reasons": sorted({reason for value, reason in cells if not value}),
         "labels": insights.LABELS,
         "confusion": [(a, [(a + b, confusion.get(a + b)) for b in insights.LABELS]) for a in insights.LABELS],
         "distances": [(a + b, report.distances[a][b]) for a, b in combinations(insights.LABELS, 2)],
-        "annotators": insights.annotators(report.tallies),
+        "annotators": insights.annotators(report.alike),
         "masked_rounds": report.masked_rounds,
-        "unclear": [(report.topics[each.topic], each) for each in insights.unclear_topics(report.tallies)],
+        "unclear": [(report.topics[each.topic], each) for each in insights.unclear_topics(report.alike)],
     }
     return render(request, "agreement/report.html", context)
 
@@ -60,6 +70,11 @@ def download(request: HttpRequest, project_id: int, kind: str) -> HttpResponse:
         text = write(query.report().rows(query.breakdowns, query.subsets))
     headers = {"Content-Disposition": f'attachment; filename="agreement.{kind}"'}
     return HttpResponse(text, f"{content_type}; charset=utf-8", headers=headers)
+
+
+def _table(report: Report, lines: list[Line], most: int = LINES_A_PAGE) -> dict[str, Any]:
+    rows = [_shown(row) for row in report.measure(lines)] if len(lines) <= most else []
+    return {"by": lines[0].by, "title": _(BREAKDOWNS[lines[0].by]), "rows": rows, "length": len(lines)}
 
 
 def _shown(row: Row) -> dict[str, object]:

@@ -20,7 +20,7 @@ def labelled(cast, first_round):
 @pytest.fixture
 def fetch(cast, project):
     client = signed_in(cast.supervisor)
-    return lambda **query: client.get(f"/api/projects/{project.pk}/agreement/", query).json()
+    return lambda **query: client.get(f"/api/projects/{project.pk}/agreement/", {"page_size": 100, **query}).json()
 
 
 def row(report, by, key="", subset="all"):

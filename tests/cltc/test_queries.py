@@ -19,7 +19,7 @@ QUERIES = {
     "/projects/{project}/proposals/{proposal}/": 8,
     "/projects/{project}/topics/{topic}/expansion/": 8,
     "/projects/{project}/consistency/": 13,
-    "/projects/{project}/agreement/": 9,
+    "/projects/{project}/agreement/": 7,
     "/projects/{project}/evaluation/": 7,
     "/projects/{project}/releases/": 8,
     "/projects/{project}/links/": 5,
