@@ -22,6 +22,9 @@ on("submit", "form", (form, event) => {
   if (question && !confirm(question)) event.preventDefault();
 });
 
+// The second half of a double click would send the form again.
+on("click", "form[method=post] button", (_, event) => event.detail > 1 && event.preventDefault());
+
 on("change", "form[data-submit-on-change]", (form) => form.requestSubmit());
 
 on("change", "[data-check-all]", (master) => {
@@ -37,7 +40,24 @@ on("input", "[data-filter-rows]", (input) => {
   }
 });
 
-on("focusin", "[data-select-on-focus]", (input) => input.select());
+on("focusin", "#secret", (input) => input.select());
+
+// navigator.clipboard is missing on plain http, which a team server on a local network may well use.
+on("click", "[data-copied]", (button) => {
+  document.getElementById("secret").select();
+  if (document.execCommand("copy")) button.textContent = button.dataset.copied;
+});
+
+// A secret comes in the answer to a post. Reloading must not repeat that, and make another.
+if (document.getElementById("secret")) history.replaceState(null, "");
+
+// A refused form comes back scrolled to the top, and the field at fault may be further down.
+document.querySelector("form[method=post] [aria-invalid=true]")?.focus();
+
+// On a narrow screen the tabs scroll sideways.
+const tab = document.querySelector(".project-bar [aria-current]");
+const bar = tab?.closest("nav");
+bar?.scrollTo({ left: tab.offsetLeft - (bar.clientWidth - tab.offsetWidth) / 2 });
 
 document.addEventListener("click", (event) => {
   for (const menu of document.querySelectorAll("details.menu[open]")) {

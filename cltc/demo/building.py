@@ -40,15 +40,11 @@ class Subject(NamedTuple):
     scope: str
 
 
-RIVERS = Subject("river-pollution", "河流污染", "River pollution", "Pollution of rivers, and work to clean them up.")
-RATES = Subject(
-    "interest-rates", "利率与通胀", "Interest rates", "The central bank's interest rates, and their effects."
-)
-FLU = Subject("bird-flu", "禽流感", "Bird flu", "Outbreaks of bird flu and the response, but not seasonal flu.")
-FOOTBALL = Subject(
-    "football", "沿海杯足球赛", "Football cup", "The Coastal Cup football tournament, and no other sport."
-)
-SATELLITE = Subject("satellite", "卫星发射", "Satellite launch", "Building, launching and running satellites.")
+RIVERS = Subject("river-pollution", "河流污染", "River pollution", "River pollution and its cleanup. 河流污染及治理。")
+RATES = Subject("interest-rates", "利率", "Interest rates", "Central bank rates and their effects. 央行利率及其影响。")
+FLU = Subject("bird-flu", "禽流感", "Bird flu", "Bird flu, but not seasonal flu. 禽流感，不含季节性流感。")
+FOOTBALL = Subject("football", "沿海杯足球赛", "Coastal Cup", "The Coastal Cup, and no other sport. 仅限沿海杯足球赛。")
+SATELLITE = Subject("satellite", "卫星", "Satellites", "Building and launching satellites. 卫星的研制与发射。")
 
 
 def build() -> dict[str, str]:
@@ -115,7 +111,7 @@ def _leave_topics_at_each_stage(project: Project, admin: User, people: Simulatio
 
     # A topic made by hand, in place of its proposal, whose round has no annotators yet.
     proposals.reject(project, [_proposal_about(project, "typhoon", people).code])
-    names = {"name_zh": "台风", "name_en": "Typhoons", "scope": "Typhoons: warnings, damage and relief."}
+    names = {"name_zh": "台风", "name_en": "Typhoons", "scope": "Typhoons and their damage. 台风及其灾情。"}
     topic = topics.create(project, keywords_zh=["台风", "暴雨"], keywords_en=["typhoon", "storm"], **names)
     starting.next_round(topic, by=admin)
     _work()
