@@ -10,7 +10,7 @@ from typing import NoReturn
 from agreement.stats.cells import label_key, name_key
 from agreement.stats.layout import HEADER_NAMES, Layout, find_layout
 from agreement.stats.ratings import Ratings, count_patterns
-from corpus.formats.tables import read_table
+from corpus.formats.tables import Table, read_table
 from jobs.errors import UserError
 
 # R, pandas, SPSS, SQL and Excel write these for a gap, yet each could be a label.
@@ -39,48 +39,34 @@ def read_labels(
 ) -> LabelTable:
     """Read the labels. `declared` words are known to be labels, `missing` ones are gaps, and `ignore` names columns."""
     table = read_table(path, encoding=encoding, names=HEADER_NAMES)
-    rows = list(table)
-    if rows and name_key(rows[-1][1][0]) in TOTALS:
-        rows.pop()
-    if not rows:
+    lines, columns = _lines_and_columns(table)
+    if not lines:
         raise UserError("%(path)s has no rows below its header.", path=path)
-    lines = [line for line, _ in rows]
-    columns = [[cells[index] for _, cells in rows] for index in range(len(table.header))]
     layout = find_layout(table.header, columns, ignore=ignore, declared=declared)
     entries = _Entries(table.header, lines, columns, layout, gaps={"", *map(label_key, missing)})
 
-    topics: dict[str, dict[str, dict[str, str]]] = defaultdict(lambda: defaultdict(dict))
-    for entry in entries:
-        line, topic, item, annotator, label = entry
-        if not (item and annotator):
-            raise UserError("Row %(line)s has a label, but no item or no annotator.", line=line)
-        if topics[topic][item].setdefault(annotator, label) != label:
-            _refuse_second_label(entry, entries)
-
-    ratings = [count_patterns(topics[topic].values()) for topic in sorted(topics)]
-    patterns = [pattern for topic in ratings for pattern in topic]
+    topics = _ratings_by_topic(entries)
+    patterns = [pattern for topic in topics for pattern in topic]
     if sum(len(pattern) * (len(pattern) - 1) // 2 for pattern in patterns) > MAX_PAIRS_OF_LABELS:
         raise UserError("The table has more than %(limit)s pairs of labels.", limit=f"{MAX_PAIRS_OF_LABELS:,}")
     labels = {label for pattern in patterns for _, label in pattern}
-    if "+" not in labels and (unclear := labels & GAP_WORDS - set(declared)):
-        line, *_, word = next(entry for entry in entries if entry[-1] in unclear)
-        raise UserError(
-            "Row %(line)s has “%(word)s”, which could be a label or a gap. If it is a gap, pass --missing "
-            "'%(word)s'. If it is a label, list all labels with --labels.",
-            line=line,
-            word=word,
-        )
+    if "+" not in labels and (unclear := labels & GAP_WORDS - set(declared)):  # Beside "+", "-" is a label.
+        _refuse_gap_word(unclear, entries)
+    annotators = {annotator for pattern in patterns for annotator, _ in pattern}
     read = {layout.item, layout.annotator, layout.topic, *layout.labels}
-    return LabelTable(
-        ratings,
-        sorted(labels),
-        len({annotator for pattern in patterns for annotator, _ in pattern}),
-        [
-            name or f"#{index + 1}"
-            for index, name in enumerate(table.header)
-            if index not in read and any(columns[index])
-        ],
-    )
+    unread = [index for index, cells in enumerate(columns) if index not in read and any(cells)]
+    return LabelTable(topics, sorted(labels), len(annotators), [table.header[at] or f"#{at + 1}" for at in unread])
+
+
+def _lines_and_columns(table: Table) -> tuple[list[int], list[list[str]]]:
+    """Read the table less any last row of totals. Keeping a list for each row would keep the garbage collector busy."""
+    lines, cells, width = [], [], len(table.header)
+    for line, row in table:
+        lines.append(line)
+        cells += row
+    if lines and name_key(cells[-width]) in TOTALS:
+        del lines[-1], cells[-width:]
+    return lines, [cells[index::width] for index in range(width)]
 
 
 @dataclass
@@ -113,8 +99,29 @@ class _Entries:
     def _keys(self, index: int | None) -> list[str]:
         if index is None:
             return []
-        keys = {cell: name_key(cell) for cell in set(self.columns[index])}
-        return [keys[cell] for cell in self.columns[index]]
+        keys = {cell: name_key(cell) for cell in dict.fromkeys(self.columns[index])}
+        return list(map(keys.__getitem__, self.columns[index]))
+
+
+def _ratings_by_topic(entries: _Entries) -> list[Ratings]:
+    topics: dict[str, dict[str, dict[str, str]]] = defaultdict(lambda: defaultdict(dict))
+    for entry in entries:
+        line, topic, item, annotator, label = entry
+        if not (item and annotator):
+            raise UserError("Row %(line)s has a label, but no item or no annotator.", line=line)
+        if topics[topic][item].setdefault(annotator, label) != label:
+            _refuse_second_label(entry, entries)
+    return [count_patterns(topics[topic].values()) for topic in sorted(topics)]
+
+
+def _refuse_gap_word(words: set[str], entries: _Entries) -> NoReturn:
+    line, *_, word = next(entry for entry in entries if entry[-1] in words)
+    raise UserError(
+        "Row %(line)s has “%(word)s”, which could be a label or a gap. If it is a gap, pass --missing "
+        "'%(word)s'. If it is a label, list all labels with --labels.",
+        line=line,
+        word=word,
+    )
 
 
 def _refuse_second_label(second: Entry, entries: _Entries) -> NoReturn:
