@@ -12,6 +12,7 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from annotation.models import Assignment, Candidate, Decision, Event, Label, Member, Project, Role, Round, Tally, Topic
+from annotation.sql import gaps, select
 from corpus.models import Article
 from jobs.models import Job
 
@@ -159,13 +160,23 @@ def annotated_projects(user: Visitor) -> QuerySet[Project]:
     return Project.objects.filter(pk__in=_memberships(user, Role.ANNOTATOR).filter(active=True).values("project"))
 
 
-def assignments_ever_held(user: Visitor) -> QuerySet[Assignment]:
-    """Return where a user may send writes: one that comes too late is refused, but kept. Read nothing from these."""
-    return Assignment.objects.filter(member__user=_id(user))
+def seats_ever_held(user: Visitor, candidate_ids: Collection[int]) -> dict[int, tuple[int, int]]:
+    """Return, by candidate, the assignment and round to which a user may send writes. Read nothing from these.
+
+    A write that comes too late is refused, but kept. Of two assignments to one round, the later takes it.
+    """
+    statement = f"""
+        SELECT candidate.id, seat.id, seat.round_id FROM annotation_candidate candidate
+        JOIN annotation_assignment seat ON seat.round_id = candidate.round_id
+        JOIN annotation_member member ON member.id = seat.member_id
+        WHERE member.user_id = %s AND candidate.id IN ({gaps(candidate_ids)})
+    """
+    found = sorted(select(statement, _id(user), *candidate_ids))
+    return {candidate: (assignment, round_id) for candidate, assignment, round_id in found}
 
 
 def own_assignments(user: Visitor) -> QuerySet[Assignment]:
-    held = assignments_ever_held(user).filter(member__active=True, round__topic__dropped=False)
+    held = Assignment.objects.filter(member__user=_id(user), member__active=True, round__topic__dropped=False)
     return held.exclude(state=Assignment.State.WITHDRAWN)
 
 

@@ -12,7 +12,8 @@ from django.utils import timezone
 from annotation import access
 from annotation.models import Assignment, Candidate, Event, Label
 from annotation.services import assignments
-from annotation.services.writes import OVERTAKEN, UNKNOWN, Outcome, Write, content, first_answers, gaps, record, select
+from annotation.services.writes import OVERTAKEN, UNKNOWN, Outcome, Write, content, first_answers, record
+from annotation.sql import gaps, select
 from jobs.errors import Conflict, UserError
 
 SAVE = """
@@ -39,12 +40,7 @@ class Answer(NamedTuple):
 
 def receive(user: User, writes: Sequence[Write]) -> list[Answer]:
     """Answer writes to any of the user's rounds. One that can never apply must not hold up those behind it."""
-    held = access.assignments_ever_held(user).filter(round__candidates__in={write.candidate for write in writes})
-    # Someone withdrawn and seated afresh holds two. The later one takes the write.
-    seats = {
-        candidate: (pk, round)
-        for candidate, pk, round in held.order_by("pk").values_list("round__candidates", "pk", "round")
-    }
+    seats = access.seats_ever_held(user, {write.candidate for write in writes})
     groups = defaultdict(list)
     for write in writes:
         if write.candidate in seats:

@@ -1,8 +1,4 @@
-"""What labels and decisions share: a write, and its row in the history.
-
-Saving is plain SQL here and in `labelling`. It runs once for every key press, and building the same statements
-through the ORM takes ten times as long as running them.
-"""
+"""What labels and decisions share: a write, and its row in the history."""
 
 import datetime
 from collections.abc import Iterable, Sequence
@@ -12,6 +8,7 @@ from uuid import UUID
 from django.db import connection
 
 from annotation.models import Event
+from annotation.sql import gaps, select
 from corpus import bulk
 
 LONGEST_NOTE = 1000
@@ -62,13 +59,3 @@ def record(
 def content(write: Write, at: datetime.datetime) -> tuple[Any, ...]:
     """Return a write's candidate, value, note, id and time as either database takes them."""
     return write.candidate, write.value, write.note, write.id.hex, connection.ops.adapt_datetimefield_value(at)
-
-
-def gaps(values: Sequence[object]) -> str:
-    return ", ".join(["%s"] * len(values)) or "NULL"
-
-
-def select(statement: str, *values: Any) -> list[tuple[Any, ...]]:
-    with connection.cursor() as cursor:
-        cursor.execute(statement, values)
-        return list(cursor.fetchall())

@@ -94,8 +94,11 @@ def search(candidates: QuerySet[Candidate], words: Sequence[str]) -> dict[int, M
     """Return, for each candidate that has all the words or whose id they are, where they occur."""
     hits = {}
     for pk, uid, title, text in candidates.values_list("pk", "article__uid", "article__title", "article__text"):
-        if uid in words or all(spans(f"{title}{BETWEEN_TITLES}{text}", [word]) for word in words):
-            hits[pk] = _marks(title, text, words)
+        # Marking finds out for a single word, in one scan of the text instead of two.
+        if uid in words or len(words) == 1 or all(spans(f"{title}{BETWEEN_TITLES}{text}", [word]) for word in words):
+            marks = _marks(title, text, words)
+            if uid in words or marks["title"] or marks["text"]:
+                hits[pk] = marks
     return hits
 
 
