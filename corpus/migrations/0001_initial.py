@@ -1,5 +1,14 @@
 import django.db.models.deletion
 from django.db import migrations, models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
+from django.db.migrations.state import StateApps
+
+
+def keep_texts_in_their_rows(apps: StateApps, editor: BaseDatabaseSchemaEditor) -> None:
+    """PostgreSQL would compress every row over 2 KB, which takes it as long as all the rest of storing."""
+    if editor.connection.vendor == "postgresql":
+        for table in ("corpus_article", "corpus_analysis"):
+            editor.execute(f"ALTER TABLE {table} SET (toast_tuple_target = 8160)")
 
 
 class Migration(migrations.Migration):
@@ -173,4 +182,5 @@ class Migration(migrations.Migration):
             model_name="remark",
             index=models.Index(fields=["batch", "is_reject", "position"], name="remark_order"),
         ),
+        migrations.RunPython(keep_texts_in_their_rows, migrations.RunPython.noop),
     ]
