@@ -12,6 +12,7 @@ from jobs import registry
 from jobs.running import Run
 
 CHUNKS_PER_JOB = 10
+PATIENCE = 5.0  # seconds that the indexer waits for a chunk's analysis before it gives its slot back
 
 
 @registry.handler("corpus.import", title=_("Import"), queue=registry.QUICK)
@@ -22,8 +23,6 @@ def import_batch(run: Run, batch_id: int) -> dict[str, int]:
             pass
         run.progress(0, len(unread), gettext_noop("Reading the files"))
         run.parts("corpus.store", [{"part_id": part_id} for part_id in unread])
-    if unanalysed := list(batch.chunks.filter(analysed=False).order_by("pk").values_list("pk", flat=True)):
-        _analyse(run, unanalysed)
     _index(run, batch)
     return account.counts(services.finish(run, batch))
 
@@ -47,7 +46,7 @@ def delete_batch(run: Run, batch_id: int) -> None:
         for chunk_id in chunk_ids:
             run.progress(0, 0)
             removing.remove_chunk(chunk_id)
-        run.wait_for([])
+        run.take_turns()
     indexer.drop(batch)
     _index(run, None)
     intake.discard_upload(batch)
@@ -57,23 +56,31 @@ def delete_batch(run: Run, batch_id: int) -> None:
 @registry.handler("corpus.reindex", title=_("Rebuild the search index"), queue=registry.QUICK)
 def reindex(run: Run) -> dict[str, int]:
     chunk_ids = Article.objects.annotate(chunk=F("pk") / CHUNK_SIZE).values_list("chunk", flat=True)
-    _analyse(run, list(chunk_ids.order_by("chunk").distinct()))
+    run.progress(0, 0, gettext_noop("Analysing the words"))
+    run.parts("corpus.analyse", _shares(list(chunk_ids.order_by("chunk").distinct())))
     total = Article.objects.count()
     indexed = indexer.rebuild(lambda done: run.progress(done, total, gettext_noop("Indexing")))
     signals.reindexed.send(Article)
     return {"articles": indexed}
 
 
-def _analyse(run: Run, chunk_ids: list[int]) -> None:
-    shares = [{"chunk_ids": chunk_ids[at : at + CHUNKS_PER_JOB]} for at in range(0, len(chunk_ids), CHUNKS_PER_JOB)]
-    run.progress(0, len(shares), gettext_noop("Analysing the words"))
-    run.parts("corpus.analyse", shares)
+def _shares(chunk_ids: list[int]) -> list[dict[str, list[int]]]:
+    return [{"chunk_ids": chunk_ids[at : at + CHUNKS_PER_JOB]} for at in range(0, len(chunk_ids), CHUNKS_PER_JOB)]
 
 
 def _index(run: Run, batch: Batch | None) -> None:
-    while left := indexer.waiting(batch).count():
+    """Have workers analyse the waiting chunks, and index them close behind."""
+    waiting = indexer.waiting(batch)
+    shares = _shares(list(waiting.filter(analysed=False).values_list("pk", flat=True)))
+    under_way = run.share_out("corpus.analyse", shares)
+    while left := waiting.count():
         total = max(left, batch.chunks.count() if batch else 0)
-        stage = gettext_noop("Grouping copies and indexing")
-        indexer.index_some(batch, lambda done: run.progress(total - left + done, total, stage))  # noqa: B023
-        if indexer.waiting(batch).exists():
-            run.wait_for([])  # Short jobs take their turn between commits.
+
+        def report(done: int, before: int = total - left, total: int = total) -> None:
+            run.progress(before + done, total, gettext_noop("Grouping copies and indexing"))
+
+        if not indexer.index_some(batch, report, PATIENCE if under_way else 0):
+            run.progress(0, len(shares), gettext_noop("Analysing the words"))
+            run.parts("corpus.analyse", shares)
+        elif waiting.exists():
+            run.take_turns()

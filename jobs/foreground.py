@@ -4,55 +4,63 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor, as_completed
+from collections.abc import Callable
+from concurrent.futures import Future, ProcessPoolExecutor
+from functools import cache
 from typing import TYPE_CHECKING
 
 import django
 from django.conf import settings
 
 if TYPE_CHECKING:  # A spawned process imports this module before Django is set up.
+    from django.db.models import QuerySet
+
     from jobs.models import Job
 
-PARTS_PER_PROCESS = 2  # Below this, starting a process costs more than it saves.
+FEWEST_POOLED_PARTS = 4  # Below this, starting processes costs more than it saves.
 
 
 def execute(job: "Job", report: Callable[[int, int, str], None]) -> None:
     from jobs import queueing, running
+
+    pooled: dict[int, Future[None]] = {}
+
+    @cache
+    def pool() -> ProcessPoolExecutor:
+        # Spawned, not forked: this process has threads and a database connection.
+        return ProcessPoolExecutor(settings.CLTC_PROCESSES, multiprocessing.get_context("spawn"), _prepare_process)
 
     class ForegroundRun(running.Run):
         def progress(self, done: int, total: int, stage: str = "") -> None:
             super().progress(done, total, stage)
             report(done, total, self.job.stage)
 
+        def hand_over(self, parts: "QuerySet[Job]") -> bool:
+            part_ids = list(parts.values_list("pk", flat=True))
+            if settings.CLTC_PROCESSES > 1 and len(part_ids) >= FEWEST_POOLED_PARTS:
+                pooled.update({pk: pool().submit(_run_part, pk) for pk in part_ids if pk not in pooled})
+            return not pooled.keys().isdisjoint(part_ids)
+
         def wait_for(self, part_ids: list[int]) -> None:
-            for done in _run_parts(part_ids):
+            for done, part_id in enumerate(part_ids, 1):
+                if part_id in pooled:
+                    pooled[part_id].result()
+                else:
+                    _run_part(part_id)
                 report(done, len(part_ids), self.job.stage)
+
+        def take_turns(self) -> None:
+            """Nobody else waits for this process."""
 
     try:
         running.execute(job.pk, ForegroundRun)
     except KeyboardInterrupt:
         queueing.cancel(job)
         raise
-    job.refresh_from_db()
-
-
-def _run_parts(part_ids: list[int]) -> Iterator[int]:
-    """Yield the number of parts ended so far."""
-    processes = min(settings.CLTC_PROCESSES, len(part_ids) // PARTS_PER_PROCESS)
-    if processes < 2:
-        for done, part_id in enumerate(part_ids, 1):
-            _run_part(part_id)
-            yield done
-        return
-    # Spawned, not forked: this process has threads and a database connection.
-    pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), _prepare_process)
-    try:
-        for done, future in enumerate(as_completed([pool.submit(_run_part, part_id) for part_id in part_ids]), 1):
-            future.result()
-            yield done
     finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+        if pooled:
+            pool().shutdown(wait=False, cancel_futures=True)
+    job.refresh_from_db()
 
 
 def _prepare_process() -> None:

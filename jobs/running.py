@@ -16,7 +16,7 @@ from django.utils import timezone
 
 from jobs import faults, queueing, registry
 from jobs.errors import UserError
-from jobs.models import Job
+from jobs.models import Job, Worker
 
 logger = logging.getLogger(__name__)
 REPORT_EVERY = 0.5  # seconds
@@ -25,7 +25,7 @@ Result = TypeVar("Result")
 
 
 class Stopped(BaseException):
-    """This attempt is over: the job was cancelled, taken over, or now waits for its parts."""
+    """This attempt is over: the job was cancelled, taken over, or gave its slot back."""
 
 
 class Run:
@@ -58,11 +58,10 @@ class Run:
             Job.objects.filter(pk=self.job.pk).update(result=result)
         return result
 
-    def parts(self, kind: str, args: Sequence[dict[str, Any]]) -> list[Any]:
-        """Share out one job of `kind` for each of `args`, and return their results in order.
+    def share_out(self, kind: str, args: Sequence[dict[str, Any]]) -> bool:
+        """Start one job of `kind` for each of `args`, unless an earlier attempt has. Use each kind once.
 
-        On a worker the handler stops here and is run again from its top when the parts have ended, so what comes
-        before this call must be cheap and repeatable. One part's failure is the job's. Use each kind once.
+        Return whether other processes take them up while this one goes on. If not, they run only in `parts`.
         """
         parts = self.job.parts.filter(kind=kind).order_by("pk")
         with transaction.atomic():
@@ -73,6 +72,16 @@ class Run:
                 shared = {"kind": kind, "queue": queue, "parent": self.job, "project_id": self.job.project_id}
                 Job.objects.bulk_create(Job(args=one, **shared) for one in args)
                 self.row.update(done=0, total=len(args))
+        return self.hand_over(parts.filter(state__in=Job.UNFINISHED))
+
+    def parts(self, kind: str, args: Sequence[dict[str, Any]]) -> list[Any]:
+        """Share out jobs, wait for them, and return their results in order. One part's failure is the job's.
+
+        On a worker the handler stops here and is run again from its top when the parts have ended, so what comes
+        before this call must be cheap and repeatable.
+        """
+        self.share_out(kind, args)
+        parts = self.job.parts.filter(kind=kind).order_by("pk")
         if unfinished := list(parts.filter(state__in=Job.UNFINISHED).values_list("pk", flat=True)):
             self.wait_for(unfinished)
         if failed := parts.exclude(state=Job.State.DONE).first():
@@ -80,10 +89,20 @@ class Run:
             raise UserError(message["text"], **message["values"])
         return [part.result for part in parts]
 
+    def hand_over(self, parts: QuerySet[Job]) -> bool:
+        queueing.advance(self.job)
+        return any(Worker.slots_for(part.queue) for part in parts[:1])
+
     def wait_for(self, part_ids: list[int]) -> None:
         """Give the worker's slot back, so that the parts can use it."""
         self.row.update(lease_until=None)
         queueing.advance(self.job)
+        raise Stopped
+
+    def take_turns(self) -> None:
+        """Go to the back of the queue, so that short jobs get their turn. The handler is run again from its top."""
+        if self.row.update(state=Job.State.QUEUED, lease_until=None):
+            queueing.send([self.job])
         raise Stopped
 
 

@@ -51,8 +51,9 @@ class Grouper:
 
     def _remember(self, entry: "Entry") -> None:
         if not entry.copy_of:
+            own = (entry.pk,)
             for key in entry.sketch.keys:
-                self.uncommitted[key] = (*self.uncommitted.get(key, ()), entry.pk)[:MOST_PER_KEY]
+                self.uncommitted[key] = (self.uncommitted.get(key, ()) + own)[:MOST_PER_KEY]
 
     def _earlier(self, sketches: list[Sketch]) -> tuple[dict[int, list[int]], dict[int, str]]:
         """Return the groups that share a key with any of `sketches`, by key, and their first articles' terms."""

@@ -1,9 +1,11 @@
 """The one indexer. It takes up analysed chunks in the order of their files, groups their copies and adds them."""
 
 import datetime
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from functools import partial
+from itertools import groupby, takewhile
 
 from django.db.models import F, Q, QuerySet
 from tantivy import Document, IndexWriter
@@ -40,23 +42,38 @@ class Entry:
 
 def waiting(batch: Batch | None) -> QuerySet[Chunk]:
     """Return the chunks to index: those of `batch`, and those of ready batches that have changed since."""
-    behind = Chunk.objects.filter(analysed=True, indexed_revision__lt=F("revision"))
+    behind = Chunk.objects.filter(indexed_revision__lt=F("revision"))
     return behind.filter(Q(batch=batch) | Q(batch__ready=True)).order_by("pk")
 
 
-def index_some(batch: Batch | None, report: Callable[[int], None] = lambda done: None) -> None:
-    """Index the next few waiting chunks with one commit. If it is cut short, the next call does them again."""
+def index_some(batch: Batch | None, report: Callable[[int], None], patience: float = 0) -> bool:
+    """Index the next few waiting chunks with one commit. If it is cut short, the next call does them again.
+
+    Return False if it stopped at a chunk that was not analysed within `patience` seconds.
+    """
+    indexed: list[Chunk] = []
     with index.writing() as (writer, searcher):
         chunks = list(waiting(batch)[:CHUNKS_PER_COMMIT])
         grouper = Grouper(searcher)
-        for done, chunk in enumerate(chunks):
-            report(done)
+        for chunk in takewhile(partial(_is_analysed, patience=patience), chunks):
+            report(len(indexed))
             entries = _entries(Article.objects.filter(in_chunk(chunk.pk)))
             grouper.group(chunk, entries)
             writer.delete_documents_by_term("chunk", chunk.pk)
             _add(writer, entries)
-    for revision, same in groupby(chunks, lambda chunk: chunk.revision):
+            indexed.append(chunk)
+    for revision, same in groupby(indexed, lambda chunk: chunk.revision):
         Chunk.objects.filter(pk__in=[chunk.pk for chunk in same]).update(indexed_revision=revision)
+    return indexed == chunks
+
+
+def _is_analysed(chunk: Chunk, patience: float) -> bool:
+    deadline = time.monotonic() + patience
+    while not (chunk.analysed or Chunk.objects.filter(pk=chunk.pk, analysed=True).exists()):
+        if time.monotonic() >= deadline:
+            return False
+        time.sleep(0.05)
+    return True
 
 
 def drop(batch: Batch) -> None:

@@ -3,17 +3,21 @@ import json
 import os
 import random
 from contextlib import suppress
+from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 
-from corpus import analysis
+from corpus import analysis, tasks
 from corpus.importing import intake, planning, services, storing
 from corpus.importing.services import import_paths
 from corpus.models import Analysis, Article, Batch
 from corpus.search import indexer
 from corpus.search.searching import search
 from corpus.selection import Selection
+from jobs import running
 from jobs.errors import Conflict, UserError
+from jobs.models import Job, Worker
 from tests.support.cast import new_round
 
 pytestmark = pytest.mark.django_db
@@ -205,3 +209,37 @@ def test_names_and_values_that_a_database_cannot_hold_lose_no_article(write):
     write(os.fsdecode("说明.pdf".encode("gb18030")), [])
     assert counts(import_paths([path.parent])) == (1, 0, 1)
     assert counts(import_paths([path])) == (0, 1, 1)
+
+
+def test_texts_are_stored_exactly_whatever_they_hold(store):
+    text = "A tab\there, a break\nthere\r\nand a path C:\\new\\N, then\n\\.\n100% \\x41 'quoted' 😀"
+    store(odd={"title": "\\N", "text": text, "note": {"path": "a\\b\n"}})
+    article = Article.objects.get()
+    assert (article.title, article.text, article.extra) == ("\\N", text, {"note": {"path": "a\\b\n"}})
+
+
+def test_chunks_are_indexed_while_later_ones_still_wait_for_analysis(write, run_jobs, monkeypatch):
+    monkeypatch.setattr(tasks, "CHUNKS_PER_JOB", 1)
+    monkeypatch.setattr(tasks, "PATIENCE", 0.01)
+    Worker.objects.create(name="w", queue="long", slots=1, alive_until=timezone.now() + timedelta(hours=1))
+    batch = intake.from_paths([write("a.jsonl", reports(0, 1100))])
+    storing.store(batch.parts.get(), lambda: None)
+    analysis.analyse(batch.chunks.earliest("pk").pk)
+
+    running.execute(services.start(batch).pk)
+    assert [chunk.indexed_revision for chunk in batch.chunks.order_by("pk")] == [1, 0, 0]
+    assert found("river") == 0
+    run_jobs()
+    assert found("river") == 1100
+
+
+def test_two_imports_that_share_articles_may_take_turns(write, monkeypatch):
+    monkeypatch.setattr(indexer, "CHUNKS_PER_COMMIT", 1)
+    first, second = (intake.from_paths([write(f"{n}.jsonl", reports(n, n + 700))]) for n in (0, 300))
+    jobs = [services.start(first), services.start(second)]
+    while queued := list(Job.objects.filter(state="queued")):
+        for job in queued:
+            running.execute(job.pk)
+    assert [Job.objects.get(pk=job.pk).state for job in jobs] == ["done", "done"]
+    assert found("river") == Article.objects.count() == 1000
+    assert [sum(pair) for pair in zip(counts(first), counts(second), strict=True)] == [1000, 400, 0]
