@@ -2,8 +2,10 @@
 
 import json
 import sys
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,7 +17,7 @@ if TYPE_CHECKING:
     from corpus.models import Remark
 
 DATE = click.DateTime(["%Y-%m-%d"])
-REMARKS_SHOWN = 50
+SHOWN_PER_CAUSE = 10
 
 
 @click.command("import")
@@ -42,9 +44,7 @@ def import_(
     if rejects:
         rejects.touch()  # A wrong path should show before the import, not after it.
     batch = services.import_paths(paths, name=name, **options)
-    _show(batch.remarks.filter(is_reject=False)[:REMARKS_SHOWN], batch.remarks.filter(is_reject=False).count())
-    _show(account.renames(batch, REMARKS_SHOWN), batch.renamed().count())
-    _show(batch.remarks.filter(is_reject=True)[:REMARKS_SHOWN], batch.rejected)
+    _show(chain(batch.remarks.order_by("is_reject", "position", "pk").iterator(), account.renames(batch)))
     if rejects:
         with rejects.open("w", encoding="utf-8", newline="") as file:
             file.writelines(account.as_csv(batch))
@@ -53,12 +53,16 @@ def import_(
     sys.exit(bool(batch.rejected))
 
 
-def _show(remarks: Iterable["Remark"], total: int) -> None:
+def _show(remarks: Iterable["Remark"]) -> None:
+    """Print the first few remarks of each cause, so that a common one does not hide a rare one."""
+    causes: Counter[str] = Counter()
     for remark in remarks:
-        click.echo(str(remark), err=True)
-    if total > REMARKS_SHOWN:
+        causes[remark.message["text"]] += 1
+        if causes[remark.message["text"]] <= SHOWN_PER_CAUSE:
+            click.echo(str(remark), err=True)
+    if hidden := sum(max(count - SHOWN_PER_CAUSE, 0) for count in causes.values()):
         click.echo(
-            f"… and {total - REMARKS_SHOWN:,} more. The batch's page has them all, as --rejects FILE does.", err=True
+            f"… and {hidden:,} more like these. The batch's page has them all, as --rejects FILE does.", err=True
         )
 
 

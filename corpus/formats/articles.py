@@ -31,6 +31,7 @@ UNSUPPORTED = {
     "compress": re.compile(rb"\x1f\x9d"),
     "gzip": re.compile(rb"\x1f\x8b"),
 }
+PDF_OR_PICTURE = re.compile(rb"%PDF-|\x89PNG|\xff\xd8\xff|GIF8[79]a")
 # So many undecodable records in a row mean a wrong encoding, which one message says better than thousands.
 UNDECODABLE_RUN = 10
 
@@ -133,6 +134,8 @@ def _recognise(source: Source) -> tuple[Reader, str]:
         return fields.read_table_rows, ""
     if start.startswith(b"\xd0\xcf\x11\xe0"):
         raise UserError("This is an old or password-protected Office file. Save it as xlsx or CSV.")
+    if PDF_OR_PICTURE.match(start):
+        raise _unknown_format()
     for kind, magic in UNSUPPORTED.items():
         if magic.match(start):
             raise UserError("This file is packed with %(kind)s. Unpack it first.", kind=kind)
@@ -162,7 +165,11 @@ def _text_reader(source: Source, head: str) -> Reader:
             return fields.read_table_rows
     if source.suffix in TEXT_SUFFIXES:
         return plaintext.read
-    raise UserError(
+    raise _unknown_format()
+
+
+def _unknown_format() -> UserError:
+    return UserError(
         "The file is in no known format. Import Gigaword, TDT or TREC SGML, JSON Lines, CSV, TSV, xlsx, "
         "or text files named .txt."
     )

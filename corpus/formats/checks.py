@@ -10,9 +10,8 @@ from functools import cached_property
 from typing import Any
 
 from corpus.formats import dates, languages, limits, newswire
-from corpus.formats.files import LineError
+from corpus.formats.files import LineError, too_large
 from corpus.formats.records import Draft, Record
-from corpus.formats.sgml import too_large
 
 CONTROL = re.compile(r"[\x00-\x1f\x7f\x85\u2028\u2029]")
 DEEPEST_EXTRA = 50

@@ -161,6 +161,14 @@ class _Guarded(io.RawIOBase):
         return count
 
 
+def too_large(line: int) -> LineError:
+    return LineError(
+        "The article of line %(line)s is longer than the limit of %(limit)s characters.",
+        line=line,
+        limit=f"{limits.ARTICLE_CHARACTERS:,}",
+    )
+
+
 def _line_too_long(line: int) -> LineError:
     return LineError(
         "Line %(line)s is longer than the limit of %(limit)s characters. The file was not read past it.",

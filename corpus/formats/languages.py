@@ -4,6 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from corpus.text import folding
+
 CODES = {
     "zh": "zh zho chi cmn man cn chs cht chn zhs zht tw chinese mandarin simplified traditional "
     "中 中文 汉语 漢語 华语 華語 简体 簡體 繁体 繁體 简体中文 簡體中文 繁体中文 繁體中文",
@@ -16,7 +18,7 @@ LANGUAGE_OF = {code: language for language, codes in CODES.items() for code in c
 
 SAMPLE_CHARACTERS = 10_000
 ADDRESS = re.compile(r"://[!-~]+")
-HAN = re.compile("[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]+")
+HAN = re.compile(f"[{folding.HAN}]+")
 # Without the middle dot and the length mark, which Chinese text borrows.
 KANA = re.compile("[\u3041-\u3096\u30a1-\u30fa\uff66-\uff6f\uff71-\uff9d]+")
 HANGUL = re.compile("[\uac00-\ud7a3]+")

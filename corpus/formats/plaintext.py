@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
-from corpus.formats import limits, newswire, wrapping
-from corpus.formats.files import UNDECODABLE, LineError, Source, undecodable
+from corpus.formats import limits, newswire
+from corpus.formats.files import UNDECODABLE, LineError, Source, too_large, undecodable
 from corpus.formats.records import Draft
-from corpus.formats.sgml import too_large
+from corpus.text import wrapping
+from corpus.text.words import has_han
 
 LONGEST_TITLE = 160
-WIDEST_WRAP = 100
-SENTENCE_ENDS = tuple('.。!！?？"”」')
 
 
 def read(source: Source, head: str) -> Iterator[Draft | LineError]:
@@ -36,12 +35,8 @@ def _title_and_body(text: str) -> tuple[str, str]:
 
 
 def _paragraphs(body: str) -> list[str]:
-    lines = [line for line in map(str.strip, body.split("\n")) if line]
-    width = max(map(wrapping.columns, lines), default=0)
-    full = [line for line in lines[:-1] if wrapping.columns(line) >= 0.7 * width]
-    # Text is hard-wrapped when its full lines are narrow and most of them stop in mid-sentence.
-    if not 30 <= width <= WIDEST_WRAP or 2 * sum(line.endswith(SENTENCE_ENDS) for line in full) >= len(full):
-        return lines
-    chinese = wrapping.has_han(body)
-    parts = wrapping.bare_paragraphs(body, shortest_wrap=int(0.7 * width))
+    if not (shortest_wrap := wrapping.shortest_full_line(body)):
+        return [line for line in map(str.strip, body.split("\n")) if line]
+    chinese = has_han(body)
+    parts = wrapping.bare_paragraphs(body, shortest_wrap=shortest_wrap)
     return [paragraph for part in parts if (paragraph := wrapping.unwrap(part, chinese=chinese))]

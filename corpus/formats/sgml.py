@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from corpus.formats import limits, wrapping
-from corpus.formats.files import UNDECODABLE, LineError, Source, undecodable
+from corpus.formats import limits
+from corpus.formats.files import UNDECODABLE, LineError, Source, too_large, undecodable
 from corpus.formats.records import Draft
+from corpus.text import wrapping
+from corpus.text.words import has_han
 from jobs.errors import UserError
 
 DOC_TAG = re.compile(r"<(/?)DOC(\s[^<>]{0,1000})?>", re.I)
@@ -98,19 +100,11 @@ def _unclosed(line: int) -> LineError:
     return LineError("The <DOC> of line %(line)s has no </DOC>, so it may be incomplete.", line=line)
 
 
-def too_large(line: int) -> LineError:
-    return LineError(
-        "The article of line %(line)s is longer than the limit of %(limit)s characters.",
-        line=line,
-        limit=f"{limits.ARTICLE_CHARACTERS:,}",
-    )
-
-
 def _draft(line: int, tag: str, body: str) -> Draft:
     stated = attributes(tag)
     elements = _elements(body.replace("\0", ""))
     # Text counts as Chinese for joining lines when it has Han characters and its id does not say English.
-    chinese = "_ENG_" not in stated.get("id", "") and wrapping.has_han(body)
+    chinese = "_ENG_" not in stated.get("id", "") and has_han(body)
 
     def field(name: str) -> str:
         for tag in FIELD_TAGS[name]:

@@ -38,7 +38,7 @@ def path_of(file: File) -> Path:
 
 
 def legible(text: str) -> str:
-    """Return a name or message as a database can hold it: without NULs, and without bytes that are not UTF-8."""
+    """Return a name as a database can hold it: without NULs, and without bytes that are not UTF-8."""
     return text.replace("\0", "").encode(errors="replace").decode()
 
 
@@ -80,7 +80,7 @@ def remark(batch_id: int, item: Reject | Note, position: int) -> Remark:
         batch_id=batch_id,
         is_reject=line is not None,
         position=position,
-        file=legible(item.file),
+        file=item.file,
         line=line,
-        message=item.message | {"values": {name: legible(value) for name, value in item.message["values"].items()}},
+        message=item.message,
     )

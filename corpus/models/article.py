@@ -3,6 +3,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from corpus.models.batch import Batch
+from corpus.text.showing import shown
 
 CHUNK_SIZE = 500
 
@@ -60,7 +61,7 @@ class Article(models.Model):
     @property
     def headline(self) -> str:
         """The title, or the opening words of an article that has none."""
-        opening = self.title or self.text[:200].partition("\n")[0]
+        opening = self.title or shown(self.text[:200]).strip().partition("\n")[0]
         limit = 40 if self.lang == Language.CHINESE else 90
         return opening if self.title or len(opening) <= limit else opening[:limit].rstrip() + "…"
 

@@ -10,6 +10,7 @@ from corpus.search import index, snippets
 from corpus.search.matching import matching, phrase, within
 from corpus.search.query import parse, wanted, widened
 from corpus.selection import Selection
+from corpus.text.showing import shown
 from corpus.text.words import has_han
 from jobs.errors import UserError
 
@@ -30,7 +31,7 @@ class Hit:
 
     @property
     def snippet(self) -> list[snippets.Piece]:
-        return snippets.snippet(self.article.text, self.keywords, self.article.lang)
+        return snippets.snippet(shown(self.article.text), self.keywords, self.article.lang)
 
 
 @dataclass(frozen=True)

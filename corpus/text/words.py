@@ -80,7 +80,7 @@ def latin_words(folded: str) -> list[str]:
 
 
 def has_han(text: str) -> bool:
-    return _HAN_RUN.search(text) is not None
+    return not text.isascii() and _HAN_RUN.search(text) is not None
 
 
 def _cut(folded: str, lang: str) -> list[str]:

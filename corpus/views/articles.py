@@ -4,6 +4,7 @@ from django.views.decorators.http import require_GET
 
 from annotation import access
 from corpus.search.snippets import marked
+from corpus.text.showing import shown
 
 COPIES_SHOWN = 50
 MOST_MARKS = 100
@@ -17,7 +18,7 @@ def article(request: HttpRequest, article_id: int) -> HttpResponse:
     context = {
         "article": article,
         "headline": marked(article.headline, keywords),
-        "paragraphs": [marked(line.strip(), keywords) for line in article.text.split("\n") if line.strip()],
+        "paragraphs": [marked(line.strip(), keywords) for line in shown(article.text).split("\n") if line.strip()],
         "copies": readable.filter(pk__in=article.copy_ids(COPIES_SHOWN)).order_by("pk"),
     }
     return render(request, "corpus/article.html", context)

@@ -34,3 +34,10 @@ def test_a_dry_run_prints_the_articles_and_stores_nothing(cltc, write):
     done = cltc(commands.import_, write("a.jsonl", RECORDS), "--dry-run")
     assert json.loads(done.stdout) == RECORDS[0] | {"lang": "zh", "source": "", "type": ""}
     assert (done.exit_code, Article.objects.count()) == (1, 0)
+
+
+def test_a_common_reject_does_not_hide_a_rare_one(cltc, write):
+    lines = cltc(commands.import_, write("a.jsonl", ["{broken"] * 70 + [{"text": ""}])).stderr.splitlines()
+    assert len(lines) == 12
+    assert "neither a title nor a text" in lines[10]
+    assert lines[11].startswith("… and 60 more")

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from corpus.search.snippets import snippet
 from corpus.text.folding import fold, fold_many
 from corpus.text.marking import spans
+from corpus.text.showing import shown
 from corpus.text.words import terms, words
 
 pytestmark = pytest.mark.once
@@ -68,3 +69,16 @@ def test_a_snippet_shows_where_the_keywords_meet():
     assert [piece.text for piece in pieces if piece.marked] == ["river", "polluted"]
     assert pieces[0].text == pieces[-1].text == "…"
     assert f" {''.join(piece.text for piece in pieces[1:-1])} " in text
+
+
+def test_hard_wraps_and_escaped_spaces_are_not_shown_and_no_offset_moves():
+    stored = (
+        "Harbour Mills\nsaid that it would close two of its plants by the end of\nthe year, and move their work to "
+        "the new site that it\nopened in May.\n    It gave no&nbsp;figures.\n Reuter"
+    )
+    assert shown(stored) == (
+        "Harbour Mills said that it would close two of its plants by the end of the year, and move their work to "
+        "the new site that it opened in May.\n    It gave no      figures.\n Reuter"
+    )
+    paragraphs = "The first paragraph is one whole sentence.\nSo is the second, which follows at once.\nEnd."
+    assert shown(paragraphs) == paragraphs

@@ -128,3 +128,8 @@ def test_a_corpus_folders_paperwork_is_passed_over_with_a_note(tmp_path):
     ]
     files = [item for item in found if not isinstance(item, Note)]
     assert files == [tmp_path / "data/xin/month.gz", tmp_path / "x/docs/a.txt"]
+
+
+@pytest.mark.parametrize("content", [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\n"])
+def test_a_picture_or_pdf_is_not_taken_for_text_in_another_encoding(read, content):
+    assert "no known format" in read("scan", content).refusal.cause

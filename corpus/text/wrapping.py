@@ -3,12 +3,13 @@
 import re
 
 _WIDE = "\u2e80-\u9fff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef\U00020000-\U0003ffff"
-_HAN = re.compile("[\u3400-\u9fff]")
 # Chinese is wrapped anywhere, even inside a word, so its breaks vanish. One between Latin words was a space.
 _BREAK_WITHOUT_SPACE = re.compile(
     rf"\n(?:(?<=[{_WIDE}“”‘’…—(\[/-]\n)|(?=[{_WIDE}“”‘’…—,.;:!?%)\]/-])|(?<=\d[.,:]\n)(?=\d))"
 )
 _PARAGRAPH_START = re.compile(r"\n(?=[ \t\u3000\n])")
+_WIDEST_WRAP = 100
+SENTENCE_ENDS = tuple('.。!！?？"”」')
 
 
 def unwrap(paragraph: str, *, chinese: bool) -> str:
@@ -22,8 +23,15 @@ def unwrap(paragraph: str, *, chinese: bool) -> str:
     return _BREAK_WITHOUT_SPACE.sub("", "\n".join(lines)).replace("\n", " ")
 
 
-def has_han(text: str) -> bool:
-    return not text.isascii() and _HAN.search(text) is not None
+def shortest_full_line(text: str) -> int | None:
+    """Return the width in columns from which a line ends in a wrap, or None if the text is not hard-wrapped."""
+    lines = [line for line in map(str.strip, text.split("\n")) if line]
+    width = max(map(columns, lines), default=0)
+    full = [line for line in lines[:-1] if columns(line) >= 0.7 * width]
+    # Wrapped text has full lines that are narrow, and most of them stop in mid-sentence.
+    if 30 <= width <= _WIDEST_WRAP and 2 * sum(line.endswith(SENTENCE_ENDS) for line in full) < len(full):
+        return int(0.7 * width)
+    return None
 
 
 def bare_paragraphs(text: str, *, shortest_wrap: int = 0) -> list[str]:
