@@ -99,10 +99,10 @@ class Catalog:
         pages = np.array(self._page_keys, np.uint64).reshape(-1, 3)
         redirects = np.array(self._redirect_keys, np.uint64).reshape(-1, 4)
         self._names, at = np.unique(np.concatenate((pages, redirects[:, [0, 0, 1]])).ravel(), return_index=True)
-        self._named = np.append(at // 3, -1)
+        self._named = np.append(at // 3, -1)  # Each page and each redirect gave three keys.
         self._is_repeat = self._look_up(pages[:, [0, 0]]) != np.arange(len(pages))
         leads_to = np.concatenate((np.arange(len(pages)), self._look_up(redirects[:, 2:]), [-1]))
-        for _ in range(LONGEST_REDIRECT_CHAIN // 2):
+        for _ in range(LONGEST_REDIRECT_CHAIN // 2):  # Each pass doubles the length of the chains followed.
             leads_to = leads_to[leads_to]
         leads_to[leads_to >= len(pages)] = -1
         self._named = leads_to[self._named]

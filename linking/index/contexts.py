@@ -11,6 +11,9 @@ from linking.index.tokens import BREAK, Tokens, mix
 
 KINDS = ("spelling", "left", "right", "both", "line", "any_both", "any_left", "any_right")
 """The first five are counted for each mention apart, the `any` kinds over all mentions."""
+SPELLING, LEFT, RIGHT, BOTH, LINE, ANY_BOTH = range(6)
+BY_TARGET = slice(SPELLING, BOTH)
+"""The kinds whose links are also counted for each target apart."""
 
 MOST_CHARACTERS = 200_000_000
 """A larger wiki's contexts are counted on a sample of this size, which keeps the table from filling up."""
@@ -27,12 +30,12 @@ def lines(tokens: Tokens, first: Array) -> tuple[Array, Array]:
 
 def context_keys(tokens: Tokens, first: Array, stop: Array) -> Array:
     """Return a row for each of `KINDS`, with a key for each occurrence."""
-    runs = tokens.keys(
+    left, right, both, any_left, any_right = tokens.keys(
         np.stack((first - 1, first, first - 1, first - 2, stop)), np.stack((stop, stop + 1, stop + 1, first, stop + 2))
     )
-    line = tokens.keys(*lines(tokens, first)) + runs[2]
-    around = mix(tokens.hashes[first - 1]) + tokens.hashes[stop]
-    return np.stack((tokens.spellings(first, stop), *runs[:3], line, around, *runs[3:])) + _SALTS
+    line = tokens.keys(*lines(tokens, first)) + both
+    any_both = mix(tokens.hashes[first - 1]) + tokens.hashes[stop]
+    return np.stack((tokens.spellings(first, stop), left, right, both, line, any_both, any_left, any_right)) + _SALTS
 
 
 def sense_keys(keys: Array, targets: Array) -> Array:
@@ -61,7 +64,7 @@ class Contexts:
         first = np.concatenate((scan.first[shown], scan.anchors.first[linked]))
         stop = np.concatenate((scan.stop[shown], scan.anchors.stop[linked]))
         shown_keys, linked_keys = np.split(context_keys(scan.batch.tokens, first, stop), [shown.sum()], axis=1)
-        with_targets = sense_keys(linked_keys[:3], scan.anchors.target[linked])
+        with_targets = sense_keys(linked_keys[BY_TARGET], scan.anchors.target[linked])
         for column, keys in ((0, shown_keys), (1, linked_keys), (1, with_targets)):
             np.add.at(self._table.reshape(-1), 2 * self._slots(keys.ravel()) + column, np.int32(sign))
 

@@ -91,7 +91,7 @@ def _commonness(found: Candidates, chosen: Array) -> dict[str, Array]:
         "links_other": other,
         "senses": np.bincount(found.owner)[owner],
         "is_title": (names & int(Name.ENGLISH_TITLE | Name.TITLE | Name.REDIRECT)) > 0,
-        "other_names": names >> 3,
+        "other_names": names // int(Name.BARE_TITLE),  # that flag and the ones above it
     }
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from linking.index import arrays
 from linking.index.arrays import Array
+from linking.index.counts import once_per_document
 from linking.index.documents import Document
 from linking.index.mentions import Name, bare
 from linking.index.tables import Tables
@@ -143,7 +144,7 @@ class Nthu:
         mentions = arrays.distinct(tables.mentions.match(Tokens(english)).mention)
         keywords = mentions[tables.counts.anchored[mentions, ENGLISH] > 0]
         owners, senses = tables.graph.page_senses.take(targets)
-        owners, anchors = arrays.unpack(arrays.distinct(arrays.pack(owners, tables.mentions.senses[senses] >> 32)))
+        owners, anchors = once_per_document(owners, arrays.unpack(tables.mentions.senses[senses])[0])
         shared = np.bincount(owners, arrays.find(keywords, anchors) >= 0, len(targets))
         return dice(shared, len(keywords), np.bincount(owners, minlength=len(targets)))
 

@@ -18,6 +18,7 @@ class Link(NamedTuple):
 
 
 def probability(log_odds: Array) -> Array:
+    """Return SciPy's `expit`, without the import that would double the time to link one article."""
     return 0.5 + 0.5 * np.tanh(log_odds / 2)
 
 

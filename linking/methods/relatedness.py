@@ -106,10 +106,10 @@ class Neighbourhood:
         citing = arrays.find(concepts, tables.concepts[pages])
         direct = (citing >= 0).nonzero()[0]
         likeness = self.likeness(target)
+        owner = found.owner[chosen]
         return {
             "likeness": likeness,
-            "likeness_among_senses": likeness
-            / (arrays.group_max(found.owner[chosen], likeness, len(found.mentions))[found.owner[chosen]] + 1e-3),
+            "likeness_among_senses": likeness / (arrays.group_max(owner, likeness, len(found.mentions))[owner] + 1e-3),
             "co_cited": co_cited[at],
             "citers_alike": (np.bincount(cited, self._similarity[pages], size) / degree)[at],
             "cited_by_context": np.bincount(cited[direct], weights[citing[direct]], size)[at],

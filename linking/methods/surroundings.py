@@ -4,11 +4,10 @@ import numpy as np
 
 from linking.index import arrays, contexts
 from linking.index.arrays import Array
+from linking.index.contexts import ANY_BOTH, BOTH, BY_TARGET, LEFT, LINE, RIGHT, SPELLING
 from linking.index.tables import Tables
 from linking.index.tokens import LONGEST_MENTION
 from linking.methods.candidates import Candidates
-
-_OWN_KINDS = contexts.KINDS.index("any_both")
 
 
 class Surroundings:
@@ -20,7 +19,7 @@ class Surroundings:
         keyness = found.keyness[found.of]
         self._covered, self._covers = self._overlaps(keyness)
         self._rates = self._link_rates(keyness)
-        promise = self._rates[_OWN_KINDS - 1] * np.sqrt(self._rates[_OWN_KINDS]) * (1.02 - self._covered)
+        promise = self._rates[LINE] * np.sqrt(self._rates[ANY_BOTH]) * (1.02 - self._covered)
         # Editors link a phrase where it first appears, and a reader wants it explained there.
         promise /= 1 + arrays.places(found.of)
         order = np.lexsort((-promise, found.of))
@@ -42,19 +41,19 @@ class Surroundings:
         a_is_longer = stop[a] - first[a] >= stop[b] - first[b]
         longer, shorter = np.where(a_is_longer, a, b), np.where(a_is_longer, b, a)
         keyness = np.minimum(keyness, 1)
-        return arrays.group_max(shorter, keyness[longer], len(order)), arrays.group_max(
-            longer, keyness[shorter], len(order)
-        )
+        covered = arrays.group_max(shorter, keyness[longer], len(order))
+        return covered, arrays.group_max(longer, keyness[shorter], len(order))
 
     def _link_rates(self, keyness: Array) -> Array:
         """Estimate the share of links in each context, leaning on the next wider context where it is rare."""
         seen, linked = np.maximum(self._seen, self._linked), self._linked
         rates = np.empty(seen.shape)
-        rates[0] = (linked[0] + 0.7 * keyness) / (seen[0] + 1)
-        rates[1:3] = (linked[1:3] + rates[0]) / (seen[1:3] + 1)
-        rates[3] = (linked[3] + np.sqrt(rates[1] * rates[2])) / (seen[3] + 1)
-        rates[4] = (linked[4] + rates[3]) / (seen[4] + 1)
-        rates[_OWN_KINDS:] = (linked[_OWN_KINDS:] + 0.3) / (seen[_OWN_KINDS:] + 4)
+        rates[SPELLING] = (linked[SPELLING] + 0.7 * keyness) / (seen[SPELLING] + 1)
+        for side in (LEFT, RIGHT):
+            rates[side] = (linked[side] + rates[SPELLING]) / (seen[side] + 1)
+        rates[BOTH] = (linked[BOTH] + np.sqrt(rates[LEFT] * rates[RIGHT])) / (seen[BOTH] + 1)
+        rates[LINE] = (linked[LINE] + rates[BOTH]) / (seen[LINE] + 1)
+        rates[ANY_BOTH:] = (linked[ANY_BOTH:] + 0.3) / (seen[ANY_BOTH:] + 4)
         return rates
 
     def position(self, owner: Array) -> dict[str, Array]:
@@ -86,8 +85,8 @@ class Surroundings:
         best = self.best[owner]
         rates, seen = self._rates[:, best], self._seen[:, best]
         columns = dict(zip(contexts.KINDS, rates, strict=True))
-        columns |= {f"{kind}_seen": row for kind, row in zip(contexts.KINDS[:_OWN_KINDS], seen, strict=False)}
-        _, to_target = self._contexts.look_up(contexts.sense_keys(self._keys[:3, best], target))
-        shares = to_target / (np.maximum(seen[:3], to_target) + 1)
+        columns |= {f"{kind}_seen": row for kind, row in zip(contexts.KINDS[:ANY_BOTH], seen, strict=False)}
+        _, to_target = self._contexts.look_up(contexts.sense_keys(self._keys[BY_TARGET, best], target))
+        shares = to_target / (np.maximum(seen[BY_TARGET], to_target) + 1)
         columns |= {f"{kind}_target": row for kind, row in zip(contexts.KINDS, shares, strict=False)}
         return columns | {"promise": self._promise[owner]}

@@ -17,7 +17,8 @@ def files_under(path: Path) -> Iterator[Path]:
         yield path
         return
     for child in sorted(path.iterdir()):
-        if not child.name.startswith("."):
+        leads_back = child.is_symlink() and path.resolve().is_relative_to(child.resolve())
+        if not child.name.startswith(".") and not leads_back:
             yield from files_under(child)
 
 

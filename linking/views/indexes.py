@@ -47,6 +47,7 @@ def _pieces(text: str, links: list[dict[str, Any]]) -> list[tuple[str, dict[str,
     from linking.linker import CONFIDENT
     from linking.methods.ranking import Link, apart
 
+    # Each link's place in `links` stands in for its target.
     confident = [Link(link["start"], link["end"], at, 0) for at, link in enumerate(links) if link["score"] >= CONFIDENT]
     pieces: list[tuple[str, dict[str, Any] | None]] = []
     done = 0

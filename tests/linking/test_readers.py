@@ -79,6 +79,12 @@ def test_unnamed_langlinks_belong_to_the_wiki_that_they_do_not_link_to(tmp_path,
     assert records[-1] == LanguageLink("zh", "#1", "en", ":Yangtze")
 
 
+def test_a_folder_that_links_back_to_itself_is_read_once(tmp_path):
+    (tmp_path / "pages.jsonl").write_text('{"id": "1", "lang": "en", "title": "River"}')
+    (tmp_path / "latest").symlink_to(tmp_path)
+    assert [page.title for page in read_wiki([tmp_path], print)] == ["River"]
+
+
 def test_json_lines_as_people_save_them(read):
     page = {"id": "1", "lang": "zh", "title": "河", "text": "长江", "english": "5"}
     page["links"] = [{"start": 0, "end": 2, "target": "2"}]
