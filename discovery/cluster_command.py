@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from discovery import file_options
 from discovery.methods.names import LARGEST_SEED, METHODS
 from jobs.console import progress_bar
 from jobs.errors import UserError
@@ -21,18 +22,14 @@ from jobs.errors import UserError
 )
 @click.option("--seed", type=click.IntRange(0, LARGEST_SEED), default=0, show_default=True)
 @click.option(
-    "--lexicon",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="A CC-CEDICT file, HowNet.txt or a two-column glossary.",
-)
-@click.option(
     "--encoder/--no-encoder",
     default=None,
     help="Add the sentence encoder. By default it is used for sentence-length texts, if it is installed.",
 )
-@click.option("--encoding", help="The encoding of FILE, if it is not UTF-8.")
-@click.option("--lexicon-encoding", help="The encoding of the lexicon, if it is not UTF-8.")
-@click.option("--lang", help="The language (zh or en) of articles that do not state one.")
+@file_options.lexicon
+@file_options.lexicon_encoding
+@file_options.encoding
+@file_options.lang
 def cluster(
     file: Path,
     clusters: int,
@@ -49,7 +46,6 @@ def cluster(
     Prints each article's id, a tab and its cluster, in the file's order. Cluster 0 is the largest.
     """
     from corpus import lexicons
-    from corpus.formats import Reject
     from discovery.methods import encoder as sentence_encoder
     from discovery.methods.clustering import Clusterer
     from discovery.methods.inputs import read_input
@@ -67,5 +63,5 @@ def cluster(
     click.echo("\n".join(f"{name}\t{label}" for name, label in zip(given.ids, labels, strict=True)))
     for remark in given.remarks:
         click.echo(remark, err=True)
-    if any(isinstance(remark, Reject) for remark in given.remarks):
+    if not given.is_complete:
         raise SystemExit(1)

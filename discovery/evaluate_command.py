@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from discovery.evaluation.outcome import MOST_SEEDS, SEEDS, Outcome, outcome_of, shown
+from discovery import file_options
+from discovery.evaluation.outcome import MOST_SEEDS, SEEDS, Outcome, outcome_of
 from discovery.methods.names import METHODS
 from jobs import console
 from jobs.errors import UserError
@@ -17,7 +18,6 @@ from jobs.errors import UserError
 if TYPE_CHECKING:
     from discovery.methods.inputs import Input
 
-FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 TITLES = {"whole": "All articles", "articles": "By the most articles in a topic", "topics": "By the number of topics"}
 
 
@@ -35,11 +35,11 @@ TITLES = {"whole": "All articles", "articles": "By the most articles in a topic"
 @click.option("--sweeps/--no-sweeps", default=True, help="Also vary the number of articles and of topics.")
 @click.option("--method", "methods", type=click.Choice(METHODS), multiple=True, help="Only this method. Repeatable.")
 @click.option("--json", "as_json", is_flag=True, help="Print every run as JSON.")
-@click.option("--qrels", type=FILE, help="Take the topics of FILE's articles from TREC qrels or a TDT topic table.")
-@click.option("--lexicon", type=FILE, help="A CC-CEDICT file, HowNet.txt or a two-column glossary.")
-@click.option("--lexicon-encoding", help="The encoding of the lexicon, if it is not UTF-8.")
-@click.option("--encoding", help="The encoding of FILE, if it is not UTF-8.")
-@click.option("--lang", help="The language (zh or en) of articles that do not state one.")
+@click.option("--qrels", type=file_options.FILE, help="Take the topics from TREC qrels or a TDT topic table.")
+@file_options.lexicon
+@file_options.lexicon_encoding
+@file_options.encoding
+@file_options.lang
 def evaluate(
     file: Path | None,
     project: str | None,
@@ -96,7 +96,6 @@ def _on_file(
 ) -> tuple[Outcome, bool]:
     """Return the outcome, and whether every record could be read."""
     from corpus import lexicons
-    from corpus.formats import Reject
     from discovery.evaluation.labelled import LabelledSet
     from discovery.evaluation.sweeps import plan, run_cell
     from discovery.methods.inputs import read_input
@@ -112,7 +111,7 @@ def _on_file(
         for done, cell in enumerate(cells):
             progress(done, len(cells))
             results += run_cell(labelled, cell, methods, words)
-    return outcome_of(labelled, results), not any(isinstance(remark, Reject) for remark in given.remarks)
+    return outcome_of(labelled, results), given.is_complete
 
 
 def _with_topics(given: "Input", qrels: Path) -> "Input":
@@ -128,7 +127,7 @@ def _with_topics(given: "Input", qrels: Path) -> "Input":
 
 
 def _tables(outcome: Outcome) -> Iterator[str]:
-    from discovery.evaluation.report import MEASURES, METHOD_NAMES, summarise
+    from discovery.evaluation.report import MEASURES, METHOD_NAMES, shown, summarise
 
     points = summarise(outcome["results"])
     yield f"{outcome['articles']:,} articles in {outcome['topics']:,} topics."

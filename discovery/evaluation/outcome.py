@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING, TypedDict
 
 if TYPE_CHECKING:
     from discovery.evaluation.labelled import LabelledSet
-    from discovery.evaluation.report import Point
     from discovery.evaluation.sweeps import Result
 
 SEEDS, MOST_SEEDS = 3, 20
@@ -26,8 +25,3 @@ def outcome_of(labelled: "LabelledSet", results: list["Result"]) -> Outcome:
         in_no_topic=labelled.in_no_topic,
         results=results,
     )
-
-
-def shown(point: "Point", measure: str) -> str:
-    deviation = point.deviation[measure]
-    return f"{point.mean[measure]:.3f}" + ("" if deviation is None else f" ± {deviation:.3f}")

@@ -1,22 +1,34 @@
 """Turn an evaluation's results into tables, and into the paper's Figures 5 to 8."""
 
+import warnings
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from statistics import fmean, stdev
 from typing import TYPE_CHECKING, NamedTuple
 
 from corpus.formats.tables import csv_text
 from discovery.methods.names import METHODS
+from jobs.errors import gettext_noop
 
 if TYPE_CHECKING:
+    import matplotlib.figure
+
     from discovery.evaluation.sweeps import Result
 
 MEASURES = ("entropy", "purity", "nmi")
 SWEEPS = ("whole", "articles", "topics")
-METHOD_NAMES = {"default": "CLTC default", "bisecting": "Bisecting k-means", "graph": "Graph min-cut"}
-_AXIS_NAMES = {"articles": "Most articles in a topic", "topics": "Number of topics"}
-_MEASURE_NAMES = {"entropy": "Entropy (lower is better)", "purity": "Purity (higher is better)"}
+METHOD_NAMES = {
+    "default": gettext_noop("CLTC default"),
+    "bisecting": gettext_noop("Bisecting k-means"),
+    "graph": gettext_noop("Graph min-cut"),
+}
+_AXIS_NAMES = {
+    "articles": gettext_noop("Most articles in a topic"),
+    "topics": gettext_noop("Number of topics"),
+    "entropy": gettext_noop("Entropy (lower is better)"),
+    "purity": gettext_noop("Purity (higher is better)"),
+}
 _LEAST_SPAN = 0.1
 # Told apart by marker too, and by colours that colour-blind readers can separate.
 _LINES = {"default": ("#0072b2", "o"), "bisecting": ("#d55e00", "s"), "graph": ("#009e73", "^")}
@@ -66,30 +78,50 @@ def summarise(results: Iterable["Result"]) -> list[Point]:
     ]
 
 
-def write(results: Sequence["Result"], folder: Path) -> list[Path]:
-    """Write every run as `runs.csv`, and each figure as SVG and PNG with its CSV. Return the files."""
+def shown(point: Point, measure: str) -> str:
+    deviation = point.deviation[measure]
+    return f"{point.mean[measure]:.3f}" + ("" if deviation is None else f" ± {deviation:.3f}")
+
+
+def write(results: Sequence["Result"], folder: Path) -> None:
+    """Write every run as `runs.csv`, and each figure as SVG and PNG with its CSV."""
     folder.mkdir(parents=True, exist_ok=True)
     columns = ("sweep", "size", "method", "seed", "articles", "topics", *MEASURES)
     runs = ([dict(result)[column] for column in columns] for result in sorted(results, key=_order))
-    files = [_write_csv(folder / "runs.csv", [columns, *runs])]
+    _write_csv(folder / "runs.csv", [columns, *runs])
+    for figure, points in _figures(results):
+        header = (figure.sweep, "method", figure.measure, "standard_deviation", "seeds")
+        rows = ((p.size, p.method, p.mean[figure.measure], p.deviation[figure.measure], p.seeds) for p in points)
+        _write_csv(folder / f"{figure.name}.csv", [header, *rows])
+        canvas = _draw(figure, points)
+        for kind in ("svg", "png"):
+            canvas.savefig(folder / f"{figure.name}.{kind}", dpi=200)
+
+
+def write_translated(results: Sequence["Result"], folder: Path, lang: str, translate: Callable[[str], str]) -> None:
+    """Write each figure as `NAME.LANG.svg`. Its words stay text, for the reader's fonts: the server may have none."""
+    import matplotlib
+
+    with matplotlib.rc_context({"svg.fonttype": "none"}), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        for figure, points in _figures(results):
+            _draw(figure, points, translate).savefig(folder / f"{figure.name}.{lang}.svg")
+
+
+def _figures(results: Sequence["Result"]) -> Iterator[tuple[Figure, list[Point]]]:
     summary = summarise(results)
     for figure in FIGURES:
         if points := [point for point in summary if point.sweep == figure.sweep]:
-            header = (figure.sweep, "method", figure.measure, "standard_deviation", "seeds")
-            rows = ((p.size, p.method, p.mean[figure.measure], p.deviation[figure.measure], p.seeds) for p in points)
-            files.append(_write_csv(folder / f"{figure.name}.csv", [header, *rows]))
-            files += _draw(figure, points, folder)
-    return files
+            yield figure, points
 
 
 def _order(result: "Result") -> tuple[int, int, int, int]:
     return SWEEPS.index(result["sweep"]), result["size"], METHODS.index(result["method"]), result["seed"]
 
 
-def _write_csv(path: Path, rows: Iterable[Iterable[object]]) -> Path:
+def _write_csv(path: Path, rows: Iterable[Iterable[object]]) -> None:
     rounded = ([round(cell, 6) if isinstance(cell, float) else cell for cell in row] for row in rows)
     path.write_text(csv_text(rounded), encoding="utf-8", newline="")
-    return path
 
 
 def _axis_range(low: float, high: float) -> tuple[float, float]:
@@ -99,7 +131,7 @@ def _axis_range(low: float, high: float) -> tuple[float, float]:
     return low, low + span
 
 
-def _draw(figure: Figure, points: list[Point], folder: Path) -> list[Path]:
+def _draw(figure: Figure, points: list[Point], translate: Callable[[str], str] = str) -> "matplotlib.figure.Figure":
     """Draw each method's mean as a line, in a band of one standard deviation."""
     import matplotlib.figure
     from matplotlib.ticker import MaxNLocator
@@ -113,16 +145,12 @@ def _draw(figure: Figure, points: list[Point], folder: Path) -> list[Path]:
             low = [max(0, mean - spread) for mean, spread in zip(means, spreads, strict=True)]
             high = [min(1, mean + spread) for mean, spread in zip(means, spreads, strict=True)]
             axes.fill_between(sizes, low, high, color=colour, alpha=0.12, linewidth=0)
-            axes.plot(
-                sizes, means, color=colour, marker=marker, markersize=5, label=METHOD_NAMES[method], clip_on=False
-            )
-    axes.set(xlabel=_AXIS_NAMES[figure.sweep], ylabel=_MEASURE_NAMES[figure.measure])
+            label = translate(METHOD_NAMES[method])
+            axes.plot(sizes, means, color=colour, marker=marker, markersize=5, label=label, clip_on=False)
+    axes.set(xlabel=translate(_AXIS_NAMES[figure.sweep]), ylabel=translate(_AXIS_NAMES[figure.measure]))
     axes.set_ylim(_axis_range(*axes.get_ylim()))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(axis="y", alpha=0.25)
     canvas.legend(loc="outside upper center", ncols=len(_LINES), frameon=False)
-    files = [folder / f"{figure.name}.{kind}" for kind in ("svg", "png")]
-    for file in files:
-        canvas.savefig(file, dpi=200)
-    return files
+    return canvas

@@ -19,6 +19,10 @@ class Input:
     """None for a matrix."""
     remarks: list[Reject | Note] = field(default_factory=list)
 
+    @property
+    def is_complete(self) -> bool:
+        return not any(isinstance(remark, Reject) for remark in self.remarks)
+
 
 def read_input(path: Path, *, encoding: str | None = None, lang: str | None = None) -> Input:
     if cluto.is_matrix(path):

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
+from django.utils import translation
 from django.utils.translation import gettext_noop
 
 from annotation import access
@@ -31,6 +32,8 @@ from jobs.running import Run
 if TYPE_CHECKING:
     from discovery.evaluation.labelled import LabelledSet
     from discovery.evaluation.sweeps import Cell, Result
+
+CHINESE = "zh-hans"
 
 
 def evaluations(project: Project) -> QuerySet[Job]:
@@ -107,6 +110,8 @@ def _drawn(token: str, results: list["Result"]) -> Path:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder.parent) as aside:
             report.write(results, Path(aside, token))
+            with translation.override(CHINESE):
+                report.write_translated(results, Path(aside, token), CHINESE, translation.gettext)
             with suppress(OSError):  # another request drew them first
                 Path(aside, token).rename(folder)
     return folder

@@ -2,18 +2,18 @@
 
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
 from annotation import access
 from annotation.views.pages import SignedIn, form_page, posted, render_form
-from discovery.evaluation.outcome import Outcome, shown
-from discovery.evaluation.report import FIGURES, MEASURES, summarise
+from discovery.evaluation.outcome import Outcome
+from discovery.evaluation.report import FIGURES, MEASURES, METHOD_NAMES, shown, summarise
 from discovery.forms import EvaluationForm
 from discovery.services import evaluating
 from jobs.models import Job
 
-METHOD_NAMES = {"default": _("CLTC default"), "bisecting": _("Bisecting k-means"), "graph": _("Graph min-cut")}
 CAPTIONS = {
     5: _("Entropy by the most articles in a topic"),
     6: _("Purity by the most articles in a topic"),
@@ -50,7 +50,8 @@ def _results(outcome: Outcome) -> dict[str, object]:
     sweeps = {point.sweep for point in points}
     return {
         "outcome": outcome,
-        "whole": [(METHOD_NAMES[point.method], [shown(point, measure) for measure in MEASURES]) for point in whole],
+        "whole": [(_(METHOD_NAMES[point.method]), [shown(point, measure) for measure in MEASURES]) for point in whole],
+        "svg": f"{evaluating.CHINESE}.svg" if get_language() == evaluating.CHINESE else "svg",
         "figures": [(figure, CAPTIONS[figure.number]) for figure in FIGURES if figure.sweep in sweeps],
     }
 

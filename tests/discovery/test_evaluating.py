@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import shutil
 
 import pytest
@@ -91,6 +92,8 @@ def test_the_page_runs_the_job_and_serves_its_figures(finished_topics, cast, run
     page = client.get(address).text
     assert "18 articles in 3 topics" in page
     assert page.count("<figure") == 4
+    in_chinese = re.search(r'<img src="(.*?figure-5.*?)"', client.get(address, HTTP_ACCEPT_LANGUAGE="zh").text)[1]
+    assert "熵" in client.get(in_chinese).getvalue().decode()
 
     shutil.rmtree(home / "evaluations")  # as after a restore
     file = f"{address}{job.pk}/figure-8-purity-by-topics.csv"

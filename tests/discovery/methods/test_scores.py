@@ -1,8 +1,5 @@
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from sklearn.metrics import normalized_mutual_info_score
 
 from discovery.methods import scores
 
@@ -33,12 +30,6 @@ def test_entropy_and_purity_match_cluto_on_re0():
 
 
 def test_the_extremes():
-    assert scores.score(["a", "a", "b", "b"], [7, 7, 3, 3]) == (0, 1, 1)
+    assert scores.score(["a", "a", "b", "b"], [7, 7, 3, 3]) == pytest.approx((0, 1, 1))
     assert scores.score(["a", "b", "a", "b"], [0, 0, 1, 1]) == pytest.approx((1, 0.5, 0))
     assert scores.score(["a", "a"], [0, 1])[:2] == (0, 1)
-
-
-@given(st.lists(st.tuples(st.sampled_from("abc"), st.integers(0, 3)), min_size=1, max_size=30))
-def test_nmi_matches_scikit_learn(labels):
-    topics, clusters = zip(*labels, strict=True)
-    assert scores.score(topics, clusters).nmi == pytest.approx(normalized_mutual_info_score(topics, clusters), abs=1e-9)

@@ -55,10 +55,8 @@ def test_a_worker_gets_the_same_result_from_the_saved_set(news, tmp_path):
 
 def test_figures_come_with_their_means_and_deviations(tmp_path):
     run = {"sweep": "topics", "size": 10, "method": "graph", "articles": 50, "topics": 10, "purity": 0.5, "nmi": 0.5}
-    files = report.write(
-        [run | {"seed": seed, "entropy": value} for seed, value in enumerate([0.1, 0.2, 0.3])], tmp_path
-    )
-    assert len(files) == 7
+    report.write([run | {"seed": seed, "entropy": value} for seed, value in enumerate([0.1, 0.2, 0.3])], tmp_path)
+    assert len(list(tmp_path.iterdir())) == 7
     with (tmp_path / "figure-7-entropy-by-topics.csv").open(encoding="utf-8-sig") as file:
         assert list(csv.reader(file))[1] == ["10", "graph", "0.2", "0.1", "3"]
     assert (tmp_path / "figure-8-purity-by-topics.png").read_bytes().startswith(b"\x89PNG")
