@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import repeat
 from pathlib import Path
 from zlib import crc32
 
@@ -60,23 +59,13 @@ class Atlas:
     @classmethod
     def fit(cls, counts: Counts, lexicon: Lexicon, space: Space | None = None) -> "Atlas":
         counts = counts.commonest(MOST_TERMS)
-        sides = (np.flatnonzero(counts.chinese), np.flatnonzero(~counts.chinese))
-        frequencies = np.stack([counts.select(rows).frequencies() for rows in sides])
-        features = term_features(counts, lexicon).astype(np.float32)
-        return cls(counts.vocabulary, features, frequencies, space or Space.fit(counts, lexicon))
+        frequencies = np.stack([counts.frequencies(side) for side in (counts.chinese, ~counts.chinese)])
+        return cls(counts.vocabulary, term_features(counts, lexicon), frequencies, space or Space.fit(counts, lexicon))
 
     def place(self, articles: Iterable[str], langs: Sequence[str]) -> Placed:
         """Place articles that are each given as their terms, joined by spaces."""
         counts = count_terms(articles, langs)
-        rows = np.fromiter(map(self._rows.get, counts.vocabulary, repeat(-1)), int)
-        known, unknown = np.flatnonzero(rows >= 0), np.flatnonzero(rows < 0)
-        # A term that the sample lacks is often the very name that a topic hangs on: it counts as itself, and as rare.
-        buckets = np.array([crc32(counts.vocabulary[column].encode()) % BUCKETS for column in unknown], int)
-        rare = Sparse(
-            (np.full(len(unknown), self._rarest), buckets, np.arange(len(unknown) + 1)), (len(unknown), BUCKETS)
-        )
-        damped = counts.damped()
-        words = sparse.hstack([damped[:, known] @ self.features[rows[known]], damped[:, unknown] @ rare], format="csr")
+        words = counts.damped() @ self._with_buckets[[self._row(term) for term in counts.vocabulary]]
         return Placed(unit(words), self.space.project(counts))
 
     def query(self, examples: Placed, weights: Vectors, lang: str, size: int) -> dict[str, float]:
@@ -103,6 +92,9 @@ class Atlas:
             Space.load(folder),
         )
 
+    def _row(self, term: str) -> int:
+        return self._rows[term] if term in self._rows else len(self._rows) + crc32(term.encode()) % BUCKETS
+
     @cached_property
     def _rows(self) -> dict[str, int]:
         return {term: row for row, term in enumerate(self.vocabulary)}
@@ -112,5 +104,7 @@ class Atlas:
         return inverse(lengths(self.features))
 
     @cached_property
-    def _rarest(self) -> np.float32:
-        return np.float32(self.features.data.max(initial=1))
+    def _with_buckets(self) -> Sparse:
+        """A term that the sample lacks is often the name that a topic hangs on: it counts as itself, and as rare."""
+        rare = sparse.eye_array(BUCKETS, dtype=np.float32) * self.features.data.max(initial=1)
+        return sparse.block_diag([self.features, rare], format="csr")

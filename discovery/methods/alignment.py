@@ -42,15 +42,17 @@ def align(chinese: Sequence[Profile], english: Sequence[Profile], lexicon: Lexic
     """Return pairs, best first. A cluster is in one pair at most, and in none if it has no good partner."""
     if not chinese or not english:
         return []
-    table = scores(chinese, english, lexicon, by)
-    pairs = pairing.best_first(table, LEAST_KEYWORD_SCORE) if by == "keywords" else pairing.good_pairs(table)
+    if by == "keywords":
+        table = keyword_scores(chinese, english, lexicon)
+        pairs = pairing.best_first(table, LEAST_KEYWORD_SCORE)
+    else:
+        table = space_scores(chinese, english)
+        pairs = pairing.good_pairs(table)
     return [Pair(zh, en, float(table[zh, en]), reasons(chinese[zh], english[en], lexicon)) for zh, en in pairs]
 
 
-def scores(chinese: Sequence[Profile], english: Sequence[Profile], lexicon: Lexicon, by: str = "space") -> Vectors:
+def space_scores(chinese: Sequence[Profile], english: Sequence[Profile]) -> Vectors:
     """Return a score from 0 to 1 for each Chinese cluster (rows) with each English one."""
-    if by == "keywords":
-        return _keyword_scores(chinese, english, lexicon)
     rows, columns = (np.array([profile.centroid for profile in side], np.float32) for side in (chinese, english))
     return np.clip(rows @ columns.T, 0, 1)
 
@@ -70,7 +72,7 @@ def reasons(chinese: Profile, english: Profile, lexicon: Lexicon) -> list[tuple[
     return list(found.items())[:REASONS]
 
 
-def _keyword_scores(chinese: Sequence[Profile], english: Sequence[Profile], lexicon: Lexicon) -> Vectors:
+def keyword_scores(chinese: Sequence[Profile], english: Sequence[Profile], lexicon: Lexicon) -> Vectors:
     """The paper's step 4: the mean, over both clusters' keywords, of a keyword's best similarity on the other side."""
     zh_words, zh_positions = _keyword_positions(chinese)
     en_words, en_positions = _keyword_positions(english)

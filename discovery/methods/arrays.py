@@ -19,9 +19,14 @@ _WORTH_THREADS = 1_000_000
 _ROWS_AT_ONCE = 4000
 
 
+def with_values(matrix: Sparse, values: Vectors) -> Sparse:
+    """Return a matrix that has other values in the same cells."""
+    return Sparse((values, matrix.indices.copy(), matrix.indptr), matrix.shape)  # SciPy sorts indices in place
+
+
 def lengths(rows: Rows) -> Vectors:
     if sparse.issparse(rows):
-        return np.sqrt(rows.power(2).sum(axis=1))
+        return np.sqrt(with_values(rows, rows.data**2).sum(axis=1))  # `power` would sort each row first
     return np.sqrt(np.einsum("ij,ij->i", rows, rows))
 
 
@@ -31,7 +36,9 @@ def inverse(values: Vectors) -> Vectors:
 
 
 def scale_rows(rows: Rows, factors: Vectors) -> Rows:
-    return Sparse(sparse.diags_array(factors) @ rows) if sparse.issparse(rows) else rows * factors[:, None]
+    if sparse.issparse(rows):
+        return with_values(rows, rows.data * factors.repeat(np.diff(rows.indptr)))
+    return rows * factors[:, None]
 
 
 def scale_columns(matrix: Sparse, factors: Vectors) -> Sparse:

@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from corpus.text.words import terms
-from discovery.methods.arrays import Indexes, Mask, Sparse
+from discovery.methods.arrays import Indexes, Mask, Sparse, with_values
 from discovery.methods.splitting import split
 
 LANGUAGES = ("zh", "en")
@@ -45,7 +45,7 @@ class Counts:
         """Return 1 + log of each count: the tenth mention says less than the first."""
         values = self.matrix.data
         damped = np.minimum(values, 1) + np.log(np.maximum(values, 1))  # a matrix file may hold weights below 1
-        return Sparse((damped, self.matrix.indices, self.matrix.indptr), self.matrix.shape)
+        return with_values(self.matrix, damped)
 
 
 def count_terms(articles: Iterable[str], langs: Sequence[str]) -> Counts:

@@ -10,7 +10,7 @@ import numpy as np
 
 from corpus.text.folding import fold
 from corpus.text.words import Word, has_han, stem, words
-from discovery.methods.arrays import Indexes, Sparse, cluster_sums
+from discovery.methods.arrays import Indexes, cluster_sums, with_values
 from discovery.methods.counts import Counts
 
 KEYWORDS = 5
@@ -53,9 +53,7 @@ class _Phrase(NamedTuple):
 
 def typical_terms(counts: Counts, labels: Indexes, clusters: int) -> list[dict[str, float]]:
     """Return the terms that set each cluster apart from the other articles, with weights, strongest first."""
-    matrix = counts.matrix
-    present = Sparse((np.ones_like(matrix.data), matrix.indices, matrix.indptr), matrix.shape)
-    found = cluster_sums(present, labels, clusters)
+    found = cluster_sums(with_values(counts.matrix, np.ones_like(counts.matrix.data)), labels, clusters)
     sizes = np.repeat(np.bincount(labels, minlength=clusters), np.diff(found.indptr))
     inside = found.data / sizes
     outside = (counts.frequencies()[found.indices] - found.data + 1) / (len(counts) - sizes + 2)

@@ -21,6 +21,7 @@ from jobs.errors import UserError
 from jobs.running import Run
 
 PERIODS = 24
+TEXTS_AT_ONCE = 900
 STAGES = {
     "reading": gettext_noop("Reading the articles"),
     "space": gettext_noop("Placing both languages in one space"),
@@ -69,8 +70,8 @@ def discover(run: Run, project: Project, options: Options, title_pairs: TitlePai
 
 
 def _texts(ids: Sequence[int]) -> Iterator[str]:
-    for start in range(0, len(ids), 900):
-        page = ids[start : start + 900]
+    for start in range(0, len(ids), TEXTS_AT_ONCE):
+        page = ids[start : start + TEXTS_AT_ONCE]
         articles = Article.objects.only("title", "text").in_bulk(page)
         yield from (f"{articles[pk].title}\n{articles[pk].text}" for pk in page)
 

@@ -28,7 +28,7 @@ def load(project: Project, title_pairs: TitlePairs | None = None) -> lexicons.Le
     else:
         lexicon = lexicons.load()
     pairs = title_pairs(project) if title_pairs else []
-    return lexicon.with_pairs(pairs) if pairs else lexicon
+    return _with_pairs(lexicon, tuple(pairs)) if pairs else lexicon
 
 
 def replace(project: Project, file: UploadedFile, *, encoding: str = "", taxonomy: Sequence[UploadedFile] = ()) -> None:
@@ -71,3 +71,9 @@ def _switch(project: Project, file: str, name: str, encoding: str) -> None:
 @lru_cache(maxsize=1)
 def _read(path: Path, encoding: str) -> lexicons.Lexicon:
     return lexicons.load(path, encoding=encoding or None)
+
+
+@lru_cache(maxsize=1)
+def _with_pairs(lexicon: lexicons.Lexicon, pairs: tuple[tuple[str, str], ...]) -> lexicons.Lexicon:
+    """Translations are cached by lexicon, so a new one for each cell of an evaluation would fill the memory."""
+    return lexicon.with_pairs(pairs)

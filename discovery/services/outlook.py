@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from django.db import models
-from django.db.models import Count, Q
+from django.db.models import Q, Sum
 from django.utils.translation import gettext_lazy as _
 
 from annotation import access
@@ -125,13 +125,11 @@ class Outlook:
 
     @cached_property
     def _tallies(self) -> list[_Tally]:
-        candidates = access.reviewable_candidates(self.topic.project).filter(topic=self.topic)
-        read = candidates.exclude(status__in=[Candidate.Status.UNFINISHED, Candidate.Status.SUPERSEDED])
-        groups = read.values_list("round", "lang", "origin")
-        return [
-            _Tally._make(row)
-            for row in groups.annotate(read=Count("pk"), related=Count("pk", filter=Q(final=Value.RELATED)))
-        ]
+        tallies = access.tallies(self.topic.project).filter(round__topic=self.topic)
+        read = tallies.exclude(status__in=[Candidate.Status.UNFINISHED, Candidate.Status.SUPERSEDED])
+        related = Sum("items", filter=Q(final=Value.RELATED), default=0)
+        groups = read.values_list("round", "lang", "origin").annotate(read=Sum("items"), related=related)
+        return list(map(_Tally._make, groups))
 
 
 def _sum(parts: Iterable[Yield | _Tally]) -> Yield:

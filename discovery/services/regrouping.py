@@ -10,8 +10,8 @@ from annotation.models import Project
 from corpus.lexicons import Lexicon
 from corpus.models import Language
 from discovery.methods import alignment, keywords
-from discovery.methods.arrays import unit
-from discovery.models import Cluster, Proposal
+from discovery.methods.arrays import Vectors, unit
+from discovery.models import Cluster, Options, Proposal, Survey
 from discovery.services import lexicon_files, proposals
 from discovery.services.proposals import Draft
 from jobs.errors import Conflict, UserError
@@ -30,7 +30,7 @@ def merge(project: Project, codes: Sequence[str]) -> list[Proposal]:
         if len(merged) < 2:
             raise UserError("Select at least two proposals to merge.")
         sides = ([one.sides[lang] for one in merged if lang in one.sides] for lang in Language.values)
-        return _replace(merged, [_draft([_union(side) for side in sides if side], merged[0], lexicon)])
+        return _replace(merged, [_draft([_union(side) for side in sides if side], merged[0].survey, lexicon)])
 
 
 @transaction.atomic
@@ -48,7 +48,7 @@ def pair(project: Project, chinese_code: str, english_code: str) -> list[Proposa
         if not (chosen[0] and chosen[1]):
             raise UserError("A pair needs a Chinese cluster and an English one.")
         left = [Draft([cluster]) for one in both for cluster in one.sides.values() if cluster not in chosen]
-        return _replace(both, [_draft([chosen[0], chosen[1]], both[0], lexicon), *left])
+        return _replace(both, [_draft([chosen[0], chosen[1]], both[0].survey, lexicon), *left])
 
 
 def partners(cluster: Cluster, count: int = 5) -> list[Partner]:
@@ -60,7 +60,7 @@ def partners(cluster: Cluster, count: int = 5) -> list[Partner]:
         return []
     sides = [[_profile(cluster)], [_profile(other) for other in others]]
     chinese, english = sides if cluster.lang == "zh" else reversed(sides)
-    scores = alignment.scores(chinese, english, lexicon_files.load(proposal.project), proposal.survey.alignment).ravel()
+    scores = _scores(chinese, english, proposal.survey).ravel()
     return [Partner(others[at], float(scores[at])) for at in np.argsort(-scores, kind="stable")[:count]]
 
 
@@ -72,12 +72,18 @@ def _replace(old: list[Proposal], drafts: list[Draft]) -> list[Proposal]:
     return proposals.add(survey, drafts)
 
 
-def _draft(clusters: list[Cluster], like: Proposal, lexicon: Lexicon) -> Draft:
+def _draft(clusters: list[Cluster], survey: Survey, lexicon: Lexicon) -> Draft:
     if len(clusters) == 1:
         return Draft(clusters)
     chinese, english = map(_profile, clusters)
-    score = float(alignment.scores([chinese], [english], lexicon, like.survey.alignment)[0, 0])
+    score = float(_scores([chinese], [english], survey)[0, 0])
     return Draft(clusters, score, alignment.reasons(chinese, english, lexicon))
+
+
+def _scores(chinese: list[alignment.Profile], english: list[alignment.Profile], survey: Survey) -> Vectors:
+    if survey.alignment == Options.Alignment.KEYWORDS:
+        return alignment.keyword_scores(chinese, english, lexicon_files.load(survey.project))
+    return alignment.space_scores(chinese, english)
 
 
 def _profile(cluster: Cluster) -> alignment.Profile:

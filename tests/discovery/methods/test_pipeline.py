@@ -78,13 +78,13 @@ def test_keyword_alignment_takes_near_synonyms_from_hownet(tmp_path):
     lines = (f"NO.=1\nW_C={zh}\nW_E={en}\nDEF={{{sememe}}}\n" for zh, en, sememe in records)
     (tmp_path / "HowNet.txt").write_text("".join(lines), encoding="utf-8")
     chinese, *english = (alignment.Profile([word], np.zeros(1), {}) for word in ("医生", "physician", "tax"))
-    assert alignment.scores([chinese], english, lexicons.load(tmp_path / "HowNet.txt"), "keywords").tolist() == [[1, 0]]
+    assert alignment.keyword_scores([chinese], english, lexicons.load(tmp_path / "HowNet.txt")).tolist() == [[1, 0]]
 
 
 def test_keyword_alignment_averages_each_keywords_best_match():
     lexicon = lexicons.Lexicon([lexicons.Entry("河流", "", ("river",)), lexicons.Entry("台风", "", ("typhoon",))])
     chinese, english = ([alignment.Profile(words, np.zeros(1), {})] for words in (["河流", "台风"], ["rivers", "tax"]))
-    assert alignment.scores(chinese, english, lexicon, "keywords").tolist() == [[0.5]]
+    assert alignment.keyword_scores(chinese, english, lexicon).tolist() == [[0.5]]
 
 
 @pytest.mark.parametrize(
