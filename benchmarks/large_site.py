@@ -7,6 +7,7 @@ folder, and on PostgreSQL in a database named `cltc_bench_...`.
 import hashlib
 import os
 import shutil
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from urllib.parse import urlsplit
@@ -14,7 +15,7 @@ from urllib.parse import urlsplit
 from benchmarks import inputs, labelled
 from benchmarks.labelled import Shape
 from benchmarks.support import FOLDER
-from tests.support.site import ROOT, Site, run_sql
+from tests.support.site import ROOT, Site, run_sql, wait_until
 
 SHAPES = [
     Shape(labelled.PROJECT, labelled.TOPICS, 1, labelled.ROUND_SIZE),
@@ -46,6 +47,13 @@ def large_site() -> Iterator[Site]:
             _build(site)
             built.touch()
         yield site
+
+
+def serve_quietly(site: Site) -> None:
+    """Serve, and return once the workers have started, done any job that waited, and left the processors to us."""
+    site.serve()
+    wait_until(lambda: not site.query("SELECT 1 FROM jobs_job WHERE state IN ('queued', 'running')"), seconds=600)
+    time.sleep(8)
 
 
 def _build(site: Site) -> None:

@@ -14,12 +14,11 @@ from typing import Any
 from uuid import uuid4
 
 from benchmarks import labelled
-from benchmarks.large_site import large_site
+from benchmarks.large_site import large_site, serve_quietly
 from benchmarks.peers.ours import sign_in
 from benchmarks.peers.tool import Client
 from benchmarks.support import FOLDER, record, timed
 from tests.access.walking import Route, routes
-from tests.support.site import wait_until
 
 REPEATS = 3
 SLOWEST = 8
@@ -136,9 +135,7 @@ def main() -> None:
     figures, covered = {}, set()
     with large_site() as site:
         site.env["CLTC_IMPORT_FOLDERS"] = str(FOLDER)
-        site.serve()
-        wait_until(lambda: not site.query("SELECT 1 FROM jobs_job WHERE state IN ('queued', 'running')"), seconds=600)
-        time.sleep(5)  # Until the workers have started, and left the processors to us.
+        serve_quietly(site)
         patterns, projects = json.loads(site.python("from benchmarks import pages; pages.describe_site()"))
         admin = sign_in(site.url, "admin", labelled.PASSWORD)
         for name, values in projects.items():

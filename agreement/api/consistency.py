@@ -2,18 +2,17 @@
 
 from typing import cast
 
-from django.contrib.auth.models import User
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.generics import GenericAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from agreement import conflicts
 from annotation import access
 from annotation.api import writes
-from annotation.api.writes import JudgingView, valid
+from annotation.api.base import LARGEST_ID, Endpoint
+from annotation.api.writes import JudgingEndpoint
 from annotation.services import decisions
 from annotation.services.labelling import Answer, State
 from annotation.workbench import reading
@@ -24,7 +23,7 @@ TAGS = ["consistency"]
 
 class ConflictFilterSerializer(serializers.Serializer):
     show = serializers.ChoiceField(conflicts.Show.values, default=conflicts.Show.WAITING.value)
-    topic = serializers.IntegerField(min_value=1, max_value=writes.LARGEST_ID, required=False)
+    topic = serializers.IntegerField(min_value=1, max_value=LARGEST_ID, required=False)
     lang = serializers.ChoiceField(Language.values, required=False)
     pair = serializers.RegexField("^[YNUI]{2}$", required=False, help_text="Two labels in any order, such as YN.")
 
@@ -68,7 +67,7 @@ class RecentDecisionsSerializer(serializers.Serializer):
     refusals = writes.RefusalSerializer(many=True)
 
 
-class Conflicts(GenericAPIView):
+class Conflicts(Endpoint):
     @extend_schema(
         tags=TAGS,
         summary="List differences, worst first",
@@ -76,15 +75,15 @@ class Conflicts(GenericAPIView):
         responses=ConflictSerializer(many=True),
     )
     def get(self, request: Request, project_id: int) -> Response:
-        project = access.supervised_project(request.user, project_id)
-        found = conflicts.Listing(project, **valid(ConflictFilterSerializer, request.query_params))
+        project = self.project()
+        found = conflicts.Listing(project, **self.query(ConflictFilterSerializer))
         pks = list(self.paginate_queryset(found) or [])
         states = conflicts.states_of(project, pks)
         rows, _ = conflicts.describe(project, pks)
         return self.get_paginated_response([row | {"decision": states.get(row["id"])} for row in rows])
 
 
-class Texts(JudgingView):
+class Texts(JudgingEndpoint):
     @extend_schema(
         tags=TAGS,
         summary="Read candidates under review",
@@ -92,11 +91,11 @@ class Texts(JudgingView):
         responses=writes.CandidateTextsSerializer,
     )
     def get(self, request: Request, project_id: int) -> Response:
-        candidates = access.reviewable_candidates(access.supervised_project(request.user, project_id))
-        return Response({"texts": reading.texts(candidates.filter(pk__in=writes.wanted_texts(request)))})
+        candidates = access.reviewable_candidates(self.project())
+        return Response({"texts": reading.texts(candidates.filter(pk__in=self.wanted_texts()))})
 
 
-class Decisions(JudgingView):
+class Decisions(JudgingEndpoint):
     @extend_schema(
         tags=TAGS,
         summary="List recent decisions and your refused ones",
@@ -104,10 +103,8 @@ class Decisions(JudgingView):
         responses=RecentDecisionsSerializer,
     )
     def get(self, request: Request, project_id: int) -> Response:
-        project = access.supervised_project(request.user, project_id)
-        recent = access.reviewable_decisions(project).filter(
-            saved_at__gte=valid(SinceSerializer, request.query_params)["since"]
-        )
+        project = self.project()
+        recent = access.reviewable_decisions(project).filter(saved_at__gte=self.query(SinceSerializer)["since"])
         return Response(
             {"states": list(conflicts.states(recent).values()), "refusals": conflicts.refusals(project, request.user)}
         )
@@ -117,11 +114,11 @@ class Decisions(JudgingView):
     )
     def post(self, request: Request, project_id: int) -> Response:
         """Writes apply in order. One is refused if `replaces` is not the stored version. `note` is the reason."""
-        project = access.supervised_project(request.user, project_id)
-        batch = writes.writes_in(request, DecisionWritesSerializer)
-        refusals = decisions.save(project, batch, by=cast(User, request.user))
+        project = self.project()
+        batch = self.writes(DecisionWritesSerializer)
+        refusals = decisions.save(project, batch, by=self.user)
         states = conflicts.states_of(project, {write.candidate for write in batch})
-        return writes.reply(
+        return self.answer(
             batch,
             [
                 Answer(refusal, cast(State | None, states.get(write.candidate)))

@@ -1,23 +1,20 @@
 from dataclasses import asdict
-from typing import Any
 
 from django.http import HttpResponse
 from django.urls import path
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
-from rest_framework.generics import GenericAPIView
 from rest_framework.pagination import PageNumberPagination
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import APIView
 
 from agreement import insights
 from agreement.interpretation import plain_reading
 from agreement.query import ReportQuery
 from agreement.stats.figures import BREAKDOWNS, SUBSETS
 from agreement.views.report import download
-from annotation import access
+from annotation.api.base import Endpoint
 
 PARAMETERS = [
     OpenApiParameter("topic", int, description="Only this topic."),
@@ -71,11 +68,14 @@ class AgreementReportSerializer(serializers.Serializer[None]):
 
 
 class RowPages(PageNumberPagination):
+    """Shorter than other lists' pages, since each row's interval takes milliseconds."""
+
     page_size = 20
     page_size_query_param = "page_size"
+    max_page_size = 1000
 
 
-class AgreementReport(GenericAPIView[Any]):
+class AgreementReport(Endpoint):
     pagination_class = RowPages
 
     @extend_schema(
@@ -84,7 +84,7 @@ class AgreementReport(GenericAPIView[Any]):
     )
     def get(self, request: Request, project_id: int) -> Response:
         """Get the agreement between annotators in a project's reviewable rounds."""
-        query = ReportQuery(access.supervised_project(request.user, project_id), request.query_params)
+        query = ReportQuery(self.project(), request.query_params)
         report = query.report()
         overall, yes_no = report.rows(["overall"])
         confusion = insights.confusion(report.alike)
@@ -102,14 +102,14 @@ class AgreementReport(GenericAPIView[Any]):
         )
 
 
-class AgreementCsv(APIView):
+class AgreementCsv(Endpoint):
     @extend_schema(parameters=PARAMETERS, responses={(200, "text/csv"): OpenApiTypes.STR})
     def get(self, request: Request, project_id: int) -> HttpResponse:
         """Download the agreement figures as CSV."""
         return download(request, project_id, "csv")
 
 
-class AgreementLatex(APIView):
+class AgreementLatex(Endpoint):
     @extend_schema(parameters=PARAMETERS, responses={(200, "application/x-tex"): OpenApiTypes.STR})
     def get(self, request: Request, project_id: int) -> HttpResponse:
         """Download the agreement figures as LaTeX tables."""

@@ -1,4 +1,4 @@
-"""What the supervisors' and accounts' routes share."""
+"""What the API's routes share."""
 
 from collections.abc import Collection
 from typing import Any, TypeVar, cast
@@ -11,11 +11,11 @@ from rest_framework import generics, serializers
 from rest_framework.response import Response
 
 from annotation import access
-from annotation.api.writes import LARGEST_ID, valid
 from annotation.models import Project, Topic
 from jobs.errors import UserError
 
 Row = TypeVar("Row", bound=Model)
+LARGEST_ID = 2**63 - 1
 
 
 class Summarised(AutoSchema):
@@ -39,10 +39,10 @@ class Endpoint(generics.GenericAPIView[Any]):
         return get_object_or_404(visible, pk=self.kwargs["topic_id"])
 
     def body(self, serializer: type[serializers.Serializer[Any]]) -> dict[str, Any]:
-        return valid(serializer, self.request.data)
+        return _valid(serializer, self.request.data)
 
     def query(self, serializer: type[serializers.Serializer[Any]]) -> dict[str, Any]:
-        return valid(serializer, self.request.query_params)
+        return _valid(serializer, self.request.query_params)
 
     def reply(self, found: object, status: int = 200) -> Response:
         return Response(self.get_serializer(found).data, status)
@@ -66,3 +66,9 @@ def named_in_body(rows: QuerySet[Row], ids: Collection[int]) -> QuerySet[Row]:
     if unknown := set(ids) - {row.pk for row in found}:
         raise UserError("These ids name nothing that can be used here: %(ids)s.", ids=sorted(unknown)[:10])
     return found
+
+
+def _valid(serializer: type[serializers.Serializer[Any]], data: Any) -> dict[str, Any]:
+    bound = serializer(data=data)
+    bound.is_valid(raise_exception=True)
+    return dict(bound.validated_data)

@@ -1,9 +1,8 @@
 """An annotator's own rounds: read them, label them, submit them."""
 
 import re
-from typing import Any, cast
+from typing import Any
 
-from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django.urls import path
@@ -15,7 +14,7 @@ from rest_framework.response import Response
 
 from annotation import access
 from annotation.api import writes
-from annotation.api.writes import JudgingView, valid
+from annotation.api.writes import JudgingEndpoint
 from annotation.forms.fields import KeywordsField
 from annotation.models import Assignment
 from annotation.services import labelling
@@ -94,8 +93,9 @@ class GlossesSerializer(serializers.Serializer):
     words = GlossedWordSerializer(many=True)
 
 
-def own_assignment(request: Request, assignment_id: int) -> Assignment:
-    return get_object_or_404(access.own_assignments(request.user), pk=assignment_id)
+class OwnAssignmentEndpoint(JudgingEndpoint):
+    def assignment(self) -> Assignment:
+        return get_object_or_404(access.own_assignments(self.user), pk=self.kwargs["assignment_id"])
 
 
 @extend_schema(tags=TAGS, summary="List your assignments")
@@ -107,14 +107,14 @@ class OwnAssignments(ListAPIView):
         return progress.with_read_counts(self.request.user, own)
 
 
-class Candidates(JudgingView):
+class Candidates(OwnAssignmentEndpoint):
     @extend_schema(tags=TAGS, summary="List an assignment's candidates, in order", responses=OwnCandidatesSerializer)
     def get(self, request: Request, assignment_id: int) -> Response:
-        assignment = own_assignment(request, assignment_id)
+        assignment = self.assignment()
         return Response({"candidates": reading.rows(access.own_candidates(assignment), [assignment.round.topic])})
 
 
-class Texts(JudgingView):
+class Texts(OwnAssignmentEndpoint):
     @extend_schema(
         tags=TAGS,
         summary="Read candidates",
@@ -122,11 +122,11 @@ class Texts(JudgingView):
         responses=writes.CandidateTextsSerializer,
     )
     def get(self, request: Request, assignment_id: int) -> Response:
-        candidates = access.own_candidates(own_assignment(request, assignment_id))
-        return Response({"texts": reading.texts(candidates.filter(pk__in=writes.wanted_texts(request)))})
+        candidates = access.own_candidates(self.assignment())
+        return Response({"texts": reading.texts(candidates.filter(pk__in=self.wanted_texts()))})
 
 
-class Search(JudgingView):
+class Search(OwnAssignmentEndpoint):
     @extend_schema(
         tags=TAGS,
         summary="Search an assignment's candidates",
@@ -134,50 +134,50 @@ class Search(JudgingView):
         responses=RoundHitsSerializer,
     )
     def get(self, request: Request, assignment_id: int) -> Response:
-        candidates = access.own_candidates(own_assignment(request, assignment_id))
-        query = valid(RoundSearchSerializer, request.query_params)["q"]
+        candidates = access.own_candidates(self.assignment())
+        query = self.query(RoundSearchSerializer)["q"]
         return Response(
             {"hits": reading.search(candidates, [phrase or word for phrase, word in SEARCH_WORD.findall(query)])}
         )
 
 
-class Labels(JudgingView):
+class Labels(OwnAssignmentEndpoint):
     @extend_schema(tags=TAGS, summary="List your labels and refused writes", responses=OwnLabelsSerializer)
     def get(self, request: Request, assignment_id: int) -> Response:
-        return Response(progress.labels(request.user, own_assignment(request, assignment_id)))
+        return Response(progress.labels(request.user, self.assignment()))
 
 
-class Writes(JudgingView):
+class Writes(JudgingEndpoint):
     @extend_schema(
         tags=TAGS, summary="Save labels", request=writes.LabelWritesSerializer, responses=writes.AnswersSerializer
     )
     def post(self, request: Request) -> Response:
         """Writes apply in order. One is refused if its round is closed or `replaces` is not the stored version."""
-        batch = writes.writes_in(request, writes.LabelWritesSerializer)
-        return writes.reply(batch, labelling.receive(cast(User, request.user), batch))
+        batch = self.writes(writes.LabelWritesSerializer)
+        return self.answer(batch, labelling.receive(self.user, batch))
 
 
-class Submit(JudgingView):
+class Submit(OwnAssignmentEndpoint):
     @extend_schema(
         tags=TAGS, summary="Submit an assignment", request=SubmissionSerializer, responses=OwnLabelsSerializer
     )
     def post(self, request: Request, assignment_id: int) -> Response:
         """Freeze your labels, and propose a name and keywords for the topic if you wish."""
-        assignment = own_assignment(request, assignment_id)
-        suggestion = valid(SubmissionSerializer, request.data)
+        assignment = self.assignment()
+        suggestion = self.body(SubmissionSerializer)
         leave_unread = suggestion.pop("leave_unread")
         labelling.submit(assignment, suggestion if any(suggestion.values()) else {}, leave_unread=leave_unread)
         return Response(progress.labels(request.user, assignment))
 
 
-class Glosses(JudgingView):
+class Glosses(JudgingEndpoint):
     @extend_schema(
         tags=TAGS, summary="Explain Chinese words", parameters=[GlossQuerySerializer], responses=GlossesSerializer
     )
     def get(self, request: Request) -> Response:
         from annotation.workbench.glosses import glossed_words
 
-        return Response({"words": glossed_words(valid(GlossQuerySerializer, request.query_params)["text"])})
+        return Response({"words": glossed_words(self.query(GlossQuerySerializer)["text"])})
 
 
 urlpatterns = [

@@ -1,7 +1,6 @@
 """The shapes that the annotator's and the supervisor's judging routes share."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
@@ -11,12 +10,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from annotation.api.base import LARGEST_ID, Endpoint
 from annotation.models import Value
 from annotation.services.labelling import Answer
 from annotation.services.writes import LONGEST_NOTE, Write
 from annotation.workbench import page
 
-LARGEST_ID = 2**63 - 1
 MOST_WRITES = 1000
 MOST_TEXTS = 100
 
@@ -35,10 +34,6 @@ class IsPageOwner(IsAuthenticated):
         if request.headers.get("X-Page-Owner") not in (None, page.owner(request.user)):
             raise SomeoneElse
         return True
-
-
-class JudgingView(APIView):
-    permission_classes = [IsPageOwner]
 
 
 class WriteSerializer(serializers.Serializer):
@@ -120,23 +115,18 @@ class WantedTextsSerializer(serializers.Serializer):
     )
 
 
-def valid(serializer: type[serializers.Serializer], data: Any) -> dict[str, Any]:
-    bound = serializer(data=data)
-    bound.is_valid(raise_exception=True)
-    return dict(bound.validated_data)
+class JudgingEndpoint(Endpoint):
+    permission_classes = [IsPageOwner]
 
+    def wanted_texts(self) -> list[int]:
+        return [int(pk) for pk in self.query(WantedTextsSerializer)["candidates"].split(",")]
 
-def wanted_texts(request: Request) -> list[int]:
-    return [int(pk) for pk in valid(WantedTextsSerializer, request.query_params)["candidates"].split(",")]
+    def writes(self, serializer: type[serializers.Serializer]) -> list[Write]:
+        return [Write(**write) for write in self.body(serializer)["writes"]]
 
-
-def writes_in(request: Request, serializer: type[serializers.Serializer]) -> list[Write]:
-    return [Write(**write) for write in valid(serializer, request.data)["writes"]]
-
-
-def reply(writes: Sequence[Write], answers: Iterable[Answer]) -> Response:
-    found = [
-        {"id": write.id, "outcome": "refused" if refusal else "saved", "reason": refusal, "state": state}
-        for write, (refusal, state) in zip(writes, answers, strict=True)
-    ]
-    return Response({"answers": found})
+    def answer(self, writes: Sequence[Write], answers: Iterable[Answer]) -> Response:
+        found = [
+            {"id": write.id, "outcome": "refused" if refusal else "saved", "reason": refusal, "state": state}
+            for write, (refusal, state) in zip(writes, answers, strict=True)
+        ]
+        return Response({"answers": found})

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from django.db.models import Count, F, OuterRef, QuerySet, Subquery, Window
-from django.db.models.functions import RowNumber
+from django.db.models.functions import Coalesce, RowNumber
 from django.utils import timezone
 
 from annotation import access
-from annotation.models import Assignment, Member, Project, Role
+from annotation.models import Assignment, Label, Member, Project, Role
 
 WEEK = datetime.timedelta(days=7)
 BREAK = datetime.timedelta(minutes=5)
@@ -30,42 +30,34 @@ class Workload:
     """The pace of the latest labels, breaks left out."""
 
 
-def read(project: Project, assignments: QuerySet[Assignment], **conditions: object) -> Counter[int]:
+def read(project: Project, assignments: QuerySet[Assignment]) -> dict[int, int]:
     """Count the labels of each assignment."""
-    # A subquery counts along the index three times as fast as one grouping of all the labels does.
-    log = access.reading_log(project).filter(assignment=OuterRef("pk"), **conditions)
-    counted = assignments.annotate(
-        labels=Subquery(log.values("assignment").annotate(labels=Count("*")).values("labels"))
-    )
-    return Counter({pk: labels or 0 for pk, labels in counted.values_list("pk", "labels")})
+    return dict(assignments.values_list("pk", _count_labels(project)))
 
 
 def unread(project: Project) -> Counter[int]:
     """Count, by member, the candidates that wait in open assignments."""
     still_open = _assignments(project).filter(state=Assignment.State.OPEN)
-    done = read(project, still_open)
     waiting: Counter[int] = Counter()
-    for pk, member, size in still_open.values_list("pk", "member", "round__size"):
-        waiting[member] += size - done[pk]
+    for member, size, labels in still_open.values_list("member", "round__size", _count_labels(project)):
+        waiting[member] += size - labels
     return waiting
 
 
 def workloads(project: Project) -> list[Workload]:
-    members = project.members.filter(role=Role.ANNOTATOR, active=True).select_related("user")
-    loads = {member.pk: Workload(member) for member in members.order_by("user__username")}
+    members = project.members.filter(role=Role.ANNOTATOR, active=True).select_related("user").order_by("user__username")
+    waiting = unread(project)
+    loads = {member.pk: Workload(member, unread=waiting[member.pk]) for member in members}
     held = _assignments(project).filter(member__in=loads).exclude(state=Assignment.State.WITHDRAWN)
-    log = access.reading_log(project).filter(assignment=OuterRef("pk"))
-    done = read(project, held.filter(state=Assignment.State.OPEN))
-    this_week = read(project, held, saved_at__gte=timezone.now() - WEEK)
-    dated = held.annotate(last=Subquery(log.order_by("-saved_at").values("saved_at")[:1]))
+    this_week = _count_labels(project, saved_at__gte=timezone.now() - WEEK)
+    last_label = Subquery(_log(project).order_by("-saved_at").values("saved_at")[:1])
 
     latest = {}
-    for pk, member, state, size, last in dated.values_list("pk", "member", "state", "round__size", "last"):
+    for pk, member, state, labels, last in held.values_list("pk", "member", "state", this_week, last_label):
         load = loads[member]
-        load.last_week += this_week[pk]
+        load.last_week += labels
         if state == Assignment.State.OPEN:
             load.open_rounds += 1
-            load.unread += size - done[pk]
         else:
             load.submitted_rounds += 1
         if last and (not load.last_label_at or last > load.last_label_at):
@@ -82,6 +74,16 @@ def per_hour(times: list[datetime.datetime]) -> int | None:
     gaps = [gap for earlier, later in pairwise(sorted(times)) if (gap := later - earlier) <= BREAK]
     seconds = sum(gap.total_seconds() for gap in gaps)
     return round(3600 * len(gaps) / seconds) if seconds >= 30 else None
+
+
+def _log(project: Project) -> QuerySet[Label, dict[str, object]]:
+    return access.reading_log(project).filter(assignment=OuterRef("pk"))
+
+
+def _count_labels(project: Project, **conditions: object) -> Coalesce:
+    """A subquery for each assignment counts along the index three times as fast as one grouping of all labels."""
+    counted = _log(project).filter(**conditions).values("assignment").annotate(labels=Count("*")).values("labels")
+    return Coalesce(Subquery(counted), 0)
 
 
 def _latest_times(project: Project, assignments: list[int]) -> defaultdict[int, list[datetime.datetime]]:

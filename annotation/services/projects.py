@@ -8,7 +8,6 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from annotation.models import Project, Role, Round
-from annotation.overview import selections
 from annotation.services import members, staffing
 from corpus.models import Batch
 from corpus.selection import Selection
@@ -94,9 +93,9 @@ def _check_known(sources: Sequence[str], types: Sequence[str]) -> None:
     """Refuse a misspelt source or type, which would leave its articles out unnoticed."""
     for source in sources:
         if not Selection(sources=[source]).articles().exists():
-            known = ", ".join(filter(None, selections.on_offer("sources")))
+            known = ", ".join(Selection().offered("sources"))
             raise UserError("No article has the source %(source)s. Sources: %(known)s.", source=source, known=known)
     for type in types:
         if not Selection(types=[type]).articles().exists():
-            known = ", ".join(filter(None, selections.on_offer("types")))
+            known = ", ".join(Selection().offered("types"))
             raise UserError("No article has the type %(type)s. Types: %(known)s.", type=type, known=known)

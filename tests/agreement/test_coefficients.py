@@ -3,11 +3,13 @@ import os
 import random
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from agreement.stats import figures
+from agreement.stats.matrices import banded_product
 from agreement.stats.measuring import measure
 from agreement.stats.ratings import Scale, count_patterns
 
@@ -118,6 +120,20 @@ def test_project_intervals_resample_whole_topics():
     observed = found.estimates["observed"]
     assert found.resampled == "topics"
     assert (observed.low, observed.high) == pytest.approx((14 / 40, 26 / 40))
+
+
+def test_a_crowds_interval_matches_the_binomial():
+    # 400 items, each with a pair of its own, half agreed: binomial(400, 1/2) has quantiles 180 and 220.
+    crowd = count_patterns({f"a{item}": "Y", f"b{item}": "YN"[item % 2]} for item in range(400))
+    observed = measure([crowd], NOMINAL).estimates["observed"]
+    assert (observed.low, observed.value, observed.high) == pytest.approx((0.45, 0.5, 0.55), abs=0.006)
+
+
+def test_the_banded_product_is_the_product():
+    rng = np.random.default_rng(1)
+    left, right = rng.random((100, 50)) * (rng.random((100, 50)) < 0.02), rng.random((50, 7))
+    left[32:64] = 0
+    assert banded_product(left, right) == pytest.approx(left @ right)
 
 
 def test_undefined_draws_are_counted_apart():

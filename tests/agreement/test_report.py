@@ -134,6 +134,30 @@ def test_the_page_links_cells_to_their_items_and_explains_a_low_kappa(cast, proj
     assert "1 round is left out here" in page
 
 
+def test_a_long_breakdown_has_pages_of_its_own(labelled, cast, project, articles, monkeypatch):
+    monkeypatch.setattr("agreement.views.report.MOST_IN_OVERVIEW", 2)
+    monkeypatch.setattr("agreement.views.report.LINES_A_PAGE", 2)
+    for name, values in ("Dams", "YYYY"), ("Ports", "YNNN"):
+        added = new_round(topics.create(project, scope="More.", name_en=name), articles[:4], [cast.first, cast.second])
+        label(added, cast.first, "YYYY")
+        label(added, cast.second, values)
+
+    def tables(**query):
+        page = signed_in(cast.supervisor).get(f"/projects/{project.pk}/agreement/", query)
+        observed = {t["by"]: [(row["name"], row["cells"][0][0]) for row in t["rows"]] for t in page.context["tables"]}
+        return observed, page.text
+
+    overview, text = tables()
+    assert (overview["overall"], overview["topic"]) == ([("Overall", "0.643")], [])
+    assert '<a href="?by=topic#figures">Show all 3</a>' in text
+    assert tables(by="topic")[0] == {"topic": [("1. River pollution", "0.667"), ("2. Dams", "1.000")]}
+    assert tables(by="topic", page=2)[0] == {"topic": [("3. Ports", "0.250")]}
+
+    reply = signed_in(cast.supervisor).get(f"/api/projects/{project.pk}/agreement/?by=topic&page_size=4").json()
+    rest = signed_in(cast.supervisor).get(reply["next"]).json()
+    assert (reply["count"], [each["name"] for each in rest["rows"]]) == (6, ["3. Ports"] * 2)
+
+
 def test_an_empty_project_and_a_wrong_address(cast, project):
     client = signed_in(cast.supervisor)
     assert "Nothing to compare yet" in client.get(f"/projects/{project.pk}/agreement/").text

@@ -5,8 +5,8 @@ from uuid import uuid4
 import pytest
 
 from annotation import access
-from annotation.services import assignments
-from tests.support.cast import assignment_of, candidates_of, decide, label, signed_in
+from annotation.services import assignments, topics
+from tests.support.cast import assignment_of, candidates_of, decide, label, new_round, signed_in
 
 
 @pytest.fixture
@@ -42,6 +42,18 @@ def final(candidate):
 
 def test_differences_come_worst_first_by_table_3(listed, candidates):
     assert [row["votes"] for row in listed()] == ["NY", "UY", "IY", "UU"]
+
+
+@pytest.mark.parametrize("size", [1, 3, 7])
+def test_pages_follow_distance_then_topic_then_language(listed, candidates, cast, project, articles, size):
+    later = new_round(topics.create(project, scope="Factories."), articles[:4], [cast.first, cast.second])
+    label(later, cast.first, "YYUY")
+    label(later, cast.second, "INYN")
+    others = candidates_of(later)
+    english_ny = sorted([others[1], others[3]], key=lambda candidate: candidate.position)
+    expected = [candidates[3], *english_ny, candidates[2], others[2], candidates[0], others[0], candidates[1]]
+    pages = [listed(page=number + 1, page_size=size) for number in range(-(-len(expected) // size))]
+    assert [row["id"] for page in pages for row in page] == [candidate.pk for candidate in expected]
 
 
 def test_the_projects_own_distances_decide_the_order(listed, project, candidates):
