@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotation.models import Member, Project
 from annotation.services import staffing, topics
+from corpus.forms import OptionsForm as ImportOptionsForm
 from discovery.evaluation.outcome import MOST_SEEDS, SEEDS
 from discovery.models import Options, Proposal
 from discovery.services import listing, options
@@ -23,9 +24,7 @@ class LexiconForm(forms.Form):
         label=_("Lexicon file"),
         help_text=_("A newer CC-CEDICT, HowNet.txt, or a glossary with a Chinese and an English column."),
     )
-    encoding = forms.CharField(
-        label=_("Encoding"), required=False, max_length=40, help_text=_("If it is not UTF-8: gb18030, big5…")
-    )
+    encoding = ImportOptionsForm.base_fields["encoding"]
 
 
 class BrowseForm(forms.Form):
@@ -39,7 +38,13 @@ class NextRoundForm(forms.Form):
 
 
 class EvaluationForm(forms.Form):
-    seeds = forms.IntegerField(label=_("Seeds"), min_value=1, max_value=MOST_SEEDS, initial=SEEDS)
+    seeds = forms.IntegerField(
+        label=_("Seeds"),
+        min_value=1,
+        max_value=MOST_SEEDS,
+        initial=SEEDS,
+        help_text=_("Each method runs once for each seed, and the scores are averaged."),
+    )
     sweeps = forms.BooleanField(label=_("Also vary the number of articles and of topics"), required=False, initial=True)
 
 

@@ -42,7 +42,9 @@ class BuildForm(forms.Form):
     name = forms.CharField(
         label=_("Name"),
         max_length=LONGEST_NAME,
-        help_text=_("An index of this name is replaced once the new one is whole."),
+        help_text=_("Letters, digits, hyphens and dots. An index of this name is replaced once the new one is whole."),
+        # The browser checks the name first, since a refusal by the server would make it forget the chosen files.
+        widget=forms.TextInput({"pattern": r"[\p{L}\p{N}_][\p{L}\p{N}_.\-]*"}),
     )
     uploads = FilesField(
         label=_("Files"),

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import xxhash
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from corpus.lexicons import Lexicon
 from discovery.methods.arrays import (
@@ -99,6 +100,7 @@ def _term_vectors(articles: Sparse, features: Sparse, chinese: Mask, seed: int) 
 
 def _whitening(products: Vectors) -> Vectors:
     """Return the map that makes vectors with these inner products orthonormal, zero in directions that they lack."""
-    values, directions = np.linalg.eigh(products.astype(np.float64))
+    with threadpool_limits(1):  # On busy cores, its threads spend far longer waiting for each other than working.
+        values, directions = np.linalg.eigh(products.astype(np.float64))
     roots = np.sqrt(np.where(values > values[-1] * 1e-6, values, 0))
     return (directions * inverse(roots)).astype(np.float32)

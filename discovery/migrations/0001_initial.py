@@ -33,7 +33,7 @@ class Migration(migrations.Migration):
                     "clusters",
                     models.PositiveIntegerField(
                         blank=True,
-                        help_text="Leave it empty to follow the number of articles: 500 for 180,000, fewer for fewer.",
+                        help_text="Leave it empty to suit the number of articles: 500 clusters for 180,000.",
                         null=True,
                         validators=[
                             django.core.validators.MinValueValidator(1),

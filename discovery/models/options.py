@@ -34,7 +34,7 @@ class Options(models.Model):
         null=True,
         blank=True,
         validators=_between(1, 2000),
-        help_text=_("Leave it empty to follow the number of articles: 500 for 180,000, fewer for fewer."),
+        help_text=_("Leave it empty to suit the number of articles: 500 clusters for 180,000."),
     )
     sample_size = models.PositiveIntegerField(
         _("most articles per language"),

@@ -3,14 +3,13 @@
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
-from django.utils.translation import ngettext
+from django.utils.translation import gettext, ngettext
 
 from annotation import access
 from annotation.views.pages import SignedIn, form_page, posted, refusal_on, render_form
 from discovery.forms import AnnotatorsForm, WordingForm
 from discovery.services import listing, proposals
 from discovery.views.cards import cards
-from jobs.errors import Conflict
 
 
 @form_page
@@ -18,7 +17,8 @@ def accept(request: SignedIn, project_id: int) -> HttpResponse:
     project = access.supervised_project(request.user, project_id)
     chosen = list(listing.find(project).filter(code__in=request.GET.get("proposals", "").split(","), topic=None))
     if not chosen:
-        raise Conflict("These proposals were accepted or replaced meanwhile.")
+        messages.info(request, gettext("These proposals were accepted or replaced meanwhile."))
+        return redirect("discovery:proposals", project_id)
     form = AnnotatorsForm(project, posted(request))
     wordings = [WordingForm(proposal, posted(request)) for proposal in chosen]
     if form.is_valid() and all(wording.is_valid() for wording in wordings):
