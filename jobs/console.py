@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from jobs.errors import UserError
-
 if TYPE_CHECKING:
     from jobs.models import Job
 
@@ -41,6 +39,5 @@ def run(job: "Job") -> Any:
     with progress_bar(job.title) as report:
         foreground.execute(job, report)
     if job.state != job.State.DONE:
-        message = job.error or UserError("The job was cancelled.").message
-        raise UserError(message["text"], **message["values"])
+        raise job.failure
     return job.result

@@ -6,6 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from jobs import registry
+from jobs.errors import UserError
 
 
 class Job(models.Model):
@@ -57,6 +58,13 @@ class Job(models.Model):
     @property
     def finished(self) -> bool:
         return self.state not in self.UNFINISHED
+
+    @property
+    def failure(self) -> UserError:
+        """What to raise for a job that ended undone."""
+        if not self.error:
+            return UserError("The job was cancelled.")
+        return UserError(self.error["text"], **self.error["values"])
 
     @property
     def seconds_left(self) -> int | None:

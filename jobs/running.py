@@ -85,8 +85,7 @@ class Run:
         if unfinished := list(parts.filter(state__in=Job.UNFINISHED).values_list("pk", flat=True)):
             self.wait_for(unfinished)
         if failed := parts.exclude(state=Job.State.DONE).first():
-            message = failed.error or UserError("The job was cancelled.").message
-            raise UserError(message["text"], **message["values"])
+            raise failed.failure
         return [part.result for part in parts]
 
     def hand_over(self, parts: QuerySet[Job]) -> bool:

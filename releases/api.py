@@ -99,6 +99,7 @@ class ReleaseDownload(ReleaseView):
 class ProjectImportSerializer(serializers.Serializer[None]):
     file = serializers.FileField(max_length=200, help_text="A release's zip archive, TREC qrels or a TDT topic table.")
     name = serializers.CharField(max_length=200, default="", allow_blank=True, help_text="By default the release's.")
+    encoding = serializers.CharField(max_length=40, default="", allow_blank=True, help_text="Of a file of judgments.")
     skip_missing = serializers.BooleanField(default=False, help_text="Leave out labels of articles not on this site.")
 
 

@@ -1,12 +1,10 @@
 """Read from the database what a release holds. Only rounds that are reviewable are ever read."""
 
 import hashlib
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from itertools import repeat
-from typing import Any
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import islice, repeat
+from typing import Any, TypeVar
 
-from django.db import connection, transaction
 from django.db.models import Count
 
 from annotation import access
@@ -19,23 +17,7 @@ from releases.contents import Annotation, FinalLabel, ReleasedArticle, ReleasedT
 
 PAGE = 500
 
-
-@contextmanager
-def snapshot() -> Iterator[None]:
-    """Read one state of the database while people go on working. Nothing may be written inside."""
-    if connection.in_atomic_block:
-        yield
-    elif connection.vendor == "postgresql":
-        with transaction.atomic(), connection.cursor() as cursor:
-            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-            yield
-    else:
-        # `atomic` would take SQLite's write lock, and annotators would wait for it.
-        connection.cursor().execute("BEGIN DEFERRED")
-        try:
-            yield
-        finally:
-            connection.cursor().execute("ROLLBACK")
+Item = TypeVar("Item")
 
 
 def topic_id(topic: Topic) -> str:
@@ -59,7 +41,7 @@ def final_labels(project: Project, topic: Topic) -> tuple[list[FinalLabel], dict
     candidates = access.final_candidates(project).filter(topic=topic)
     rows = sorted(candidates.values_list("article__uid", "article", "lang", "final", "origin", "copies"))
     copy_ids: dict[int, str] = {}
-    for page in pages([pk for *_, copies in rows for pk in copies]):
+    for page in pages(pk for *_, copies in rows for pk in copies):
         copy_ids.update(Article.objects.filter(pk__in=page).values_list("pk", "uid"))
     labels = [
         FinalLabel(topic_id(topic), uid, lang, final, origin, sorted(copy_ids[pk] for pk in copies if pk in copy_ids))
@@ -78,8 +60,9 @@ def pseudonyms(project: Project) -> dict[int, str]:
 
 def annotations(project: Project, topic: Topic, names: Mapping[int, str]) -> list[Annotation]:
     """Return the labels behind a topic's final ones. Those that wait would tell a supervisor who A and B are."""
-    labels = access.reviewable_labels(project).filter(assignment__round__topic=topic).exclude(value="")
-    rows = labels.exclude(candidate__final="").values_list(
+    final = access.final_candidates(project).filter(topic=topic).values_list("pk", flat=True)
+    labels = access.reviewable_labels_on(project, final).exclude(value="")
+    rows = labels.values_list(
         "candidate__article__uid", "assignment__round__number", "assignment__member", "value", "candidate__lang"
     )
     id = topic_id(topic)
@@ -124,5 +107,7 @@ def articles(keys: Mapping[str, int], *, ids_only: bool, with_terms: bool) -> It
             yield ReleasedArticle(*identity, lang, date.isoformat() if date else None, source, type, *content), words
 
 
-def pages(items: Sequence[Any]) -> Iterator[Sequence[Any]]:
-    return (items[start : start + PAGE] for start in range(0, len(items), PAGE))
+def pages(items: Iterable[Item], size: int = PAGE) -> Iterator[list[Item]]:
+    remaining = iter(items)
+    while page := list(islice(remaining, size)):
+        yield page

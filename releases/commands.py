@@ -1,4 +1,3 @@
-import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -54,28 +53,18 @@ def export(project: str, folder: Path, formats: tuple[str, ...], **choices: Any)
 
 
 @click.command("import")
-@click.argument("path", metavar="DIR", type=click.Path(path_type=Path))
+@click.argument("path", metavar="DIR", type=click.Path())
 @click.option("--name", default="", help="The new project's name. By default the release's own, or the file's.")
 @click.option("--skip-missing", is_flag=True, help="Leave out the labels of articles that this site lacks.")
 @click.option("--skip-checksums", is_flag=True, help="Accept a release whose JSON Lines files were edited.")
 @click.option("--encoding", metavar="E", help="The encoding of a file of judgments, if not UTF-8.")
-def project_import(path: Path, name: str, skip_missing: bool, skip_checksums: bool, encoding: str | None) -> None:
+def project_import(path: str, name: str, skip_missing: bool, skip_checksums: bool, encoding: str | None) -> None:
     """Make a project of a release (a folder or zip archive), TREC qrels or a TDT topic table."""
-    from releases import reading
+    console.open_site()
+    from jobs import queueing
 
-    with reading.opened(path, encoding=encoding, verify=not skip_checksums) as incoming:
-        console.open_site()
-        from django.conf import settings
-
-        from corpus.importing.services import import_paths
-        from releases.services import restoring
-
-        name = restoring.free_name(incoming, name)
-        with tempfile.TemporaryDirectory(dir=settings.CLTC_HOME) as scratch:
-            if restoring.write_new_articles(incoming, articles := Path(scratch, "articles.jsonl")):
-                import_paths([articles], name=name)
-        here = restoring.find_articles(incoming, skip_missing=skip_missing)
-    restored = restoring.create_project(incoming, name, here)
-    click.echo(f"Created {name}. Topics: {restored['topics']:,}. Final labels: {restored['labels']:,}.", err=True)
+    choices: dict[str, Any] = {"skip_missing": skip_missing, "verify": not skip_checksums, "encoding": encoding}
+    restored = console.run(queueing.start("project_import_path", foreground=True, path=path, name=name, **choices))
+    click.echo("Created {name}. Topics: {topics:,}. Final labels: {labels:,}.".format_map(restored), err=True)
     if restored["skipped"]:
         click.echo(f"Labels left out because this site lacks their articles: {restored['skipped']:,}.", err=True)

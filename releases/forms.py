@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from corpus.forms import OptionsForm
 from releases.contents import Options
 
 FORMAT_TITLES = {
@@ -46,4 +47,5 @@ class ImportForm(forms.Form):
     name = forms.CharField(
         label=_("Project name"), max_length=200, required=False, help_text=_("By default the release’s own.")
     )
+    encoding = OptionsForm.base_fields["encoding"]
     skip_missing = forms.BooleanField(label=_("Leave out labels of articles that this site lacks"), required=False)

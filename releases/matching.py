@@ -1,15 +1,13 @@
 """Find this site's articles for the ids in a release or a file of judgments."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from corpus.identity import distinct_uid
 from corpus.models import Article, Batch
-from releases.collecting import PAGE, pages
+from releases.collecting import pages
 from releases.contents import ReleasedArticle
-from releases.reading import Incoming
 
 
 class Match(NamedTuple):
@@ -19,18 +17,14 @@ class Match(NamedTuple):
     text_hash: str
 
 
-def match(incoming: Incoming) -> dict[str, Match]:
-    if incoming.folder is not None:
-        return {article.id: found for article, found in by_content(incoming.articles()) if found}
-    ids = sorted({label.article_id for label in incoming.labels})
+def by_id(ids: Sequence[str]) -> dict[str, Match]:
     here = _by_uid([*ids, *(unquote(id) for id in ids if "%" in id)])  # Qrels cannot hold an id's spaces.
     return {id: found for id in ids if (found := here.get(id) or here.get(unquote(id)))}
 
 
 def by_content(articles: Iterable[ReleasedArticle]) -> Iterator[tuple[ReleasedArticle, Match | None]]:
     """Match by original id and text hash. Which of two texts with one id got the plain id differs from site to site."""
-    articles = iter(articles)
-    while page := list(islice(articles, PAGE)):
+    for page in pages(articles):
         here = _by_uid([uid for article in page for uid in _possible_uids(article)])
         for article in page:
             namesakes = (here[uid] for uid in _possible_uids(article) if uid in here)
@@ -44,7 +38,7 @@ def _possible_uids(article: ReleasedArticle) -> tuple[str, str]:
 def _by_uid(uids: Sequence[str]) -> dict[str, Match]:
     unfinished = set(Batch.objects.filter(ready=False).values_list("pk", flat=True))
     found = {}
-    for page in pages([uid for uid in uids if "\0" not in uid]):
+    for page in pages(uid for uid in uids if "\0" not in uid):
         rows = Article.objects.filter(uid__in=page).values_list("uid", "pk", "batch", "lang", "text_hash")
         found.update({row[0]: Match(*row[1:]) for row in rows if row[2] not in unfinished})
     return found

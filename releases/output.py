@@ -9,12 +9,13 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, TextIO
 
 import orjson
 from filelock import FileLock, Timeout
 
 from jobs.errors import UserError
+from releases import zips
 
 MANIFEST = "manifest.json"
 ASIDE = ".{}.partial-"
@@ -27,7 +28,7 @@ class Output:
         self.root = aside / "release"
         self.root.mkdir()
         self._aside, self._files = aside, files
-        self._streams: dict[str, IO[str]] = {}
+        self._streams: dict[str, TextIO] = {}
         self._folders = {""}
         self._checksums = self.scratch()
 
@@ -35,7 +36,7 @@ class Output:
         self._store(name, content)
         self._checksums.write(f'    "{name}": "{hashlib.sha256(content).hexdigest()}",\n')
 
-    def stream(self, name: str) -> IO[str]:
+    def stream(self, name: str) -> TextIO:
         """Open a file that grows until the release is finished."""
         self._streams[name] = self._files.enter_context((self.root / name).open("w", encoding="utf-8", newline=""))
         return self._streams[name]
@@ -68,7 +69,7 @@ class Output:
 
 
 class ZipOutput(Output):
-    """The same files in a zip archive, whose bytes do not depend on the clock."""
+    """The same files in a zip archive."""
 
     def __init__(self, aside: Path, files: ExitStack) -> None:
         super().__init__(aside, files)
@@ -78,23 +79,16 @@ class ZipOutput(Output):
     def finish(self, description: dict[str, Any]) -> None:
         super().finish(description)
         for name in sorted(self._streams):
-            entry = self._entry(name)
-            entry.file_size = (self.root / name).stat().st_size
-            with (self.root / name).open("rb") as file, self._archive.open(entry, "w") as packed:
-                shutil.copyfileobj(file, packed)
+            size = (self.root / name).stat().st_size
+            with (self.root / name).open("rb") as file, zips.new_member(self._archive, name, size) as member:
+                shutil.copyfileobj(file, member)
         self._archive.close()
         with self.path.open("rb+") as file:
             os.fsync(file.fileno())
 
     def _store(self, name: str, content: bytes) -> None:
-        self._archive.writestr(self._entry(name), content)
-
-    @staticmethod
-    def _entry(name: str) -> zipfile.ZipInfo:
-        entry = zipfile.ZipInfo(name)
-        entry.compress_type, entry.external_attr = zipfile.ZIP_DEFLATED, 0o100644 << 16
-        entry._compresslevel = 1  # type: ignore[attr-defined]
-        return entry
+        with zips.new_member(self._archive, name, len(content)) as member:
+            member.write(content)
 
 
 @contextmanager

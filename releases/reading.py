@@ -4,19 +4,18 @@ import hashlib
 import re
 import zipfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
-from types import GenericAlias
-from typing import Any, TypeVar, get_type_hints
+from typing import Annotated, Literal, TypeVar
 
-import orjson
+import msgspec
 
 from corpus.formats import limits
-from corpus.formats.files import DAMAGE, Source, expands_too_far, expansion_allowed
+from corpus.formats.files import DAMAGE, UNDECODABLE, Source, expands_too_far, expansion_allowed
 from corpus.formats.judgments import GRADES, read_judgments
 from jobs.errors import UserError
+from releases import zips
 from releases.contents import FORMAT_VERSION, FinalLabel, ReleasedArticle, ReleasedTopic
 from releases.output import MANIFEST
 
@@ -26,8 +25,27 @@ Folder = Path | zipfile.Path
 READ_BACK = ("topics.jsonl", "labels.jsonl", "articles.jsonl", "copies.jsonl")
 SAFE_PATH = re.compile(r"\w[\w.-]{0,199}(/\w[\w.-]{0,199}){0,4}", re.ASCII)
 JUDGMENTS_NAME = re.compile(r"qrel|topic_rel", re.I)
+ESCAPED_NUL = re.compile(r"(?<!\\)(\\\\)*\\u0000")  # PostgreSQL stores no NUL.
 LONGEST_NAME = 200
 LARGEST_MANIFEST = 512 * limits.MEGABYTE
+
+
+class Heading(msgspec.Struct):
+    """What the manifest of every format version begins with."""
+
+    format: Literal["cltc-release"]
+    format_version: int
+
+
+class Settings(msgspec.Struct):
+    name: str
+    guidelines: str
+    distances: dict[str, Annotated[float, msgspec.Meta(ge=0, le=10**6)]]
+
+
+class Manifest(msgspec.Struct):
+    project: Settings
+    sha256: dict[str, str]
 
 
 @dataclass
@@ -69,18 +87,16 @@ def opened(path: Path, *, shown: str = "", encoding: str | None = None, verify: 
 
 @contextmanager
 def _archive(path: Path, shown: str) -> Iterator[Folder]:
-    try:
-        archive = zipfile.ZipFile(path)
-    except (*DAMAGE, NotImplementedError, ValueError):
-        raise UserError("The zip archive is cut off or damaged. Copy or download it again.") from None
-    with archive:
+    with ExitStack() as stack:
+        try:
+            archive = stack.enter_context(zips.opened(path))
+        except (*DAMAGE, NotImplementedError, ValueError):
+            raise UserError("The zip archive is cut off or damaged. Copy or download it again.") from None
         if sum(member.file_size for member in archive.infolist()) > expansion_allowed(path.stat().st_size):
             raise expands_too_far()
-        # Someone who unpacks a release and packs it again gets a folder around it.
-        manifests = [name for name in archive.namelist() if name.rpartition("/")[2] == MANIFEST]
-        if not manifests:
+        if (folder := zips.folder_of(archive, MANIFEST)) is None:
             raise _not_a_release(shown)
-        yield zipfile.Path(archive, min(manifests, key=len).removesuffix(MANIFEST))
+        yield zipfile.Path(archive, folder)
 
 
 def _not_a_release(shown: str) -> UserError:
@@ -90,8 +106,8 @@ def _not_a_release(shown: str) -> UserError:
 def _release(folder: Folder, verify: bool) -> Incoming:
     manifest = _manifest(folder)
     if verify:
-        for name in dict.fromkeys([*READ_BACK, *manifest["sha256"]]):
-            _verify(folder, name, manifest["sha256"].get(name))
+        for name in dict.fromkeys([*READ_BACK, *manifest.sha256]):
+            _verify(folder, name, manifest.sha256.get(name))
     topics = {}
     for line, topic in _rows(folder, "topics.jsonl", ReleasedTopic):
         names = (topic.id, topic.name_zh, topic.name_en)
@@ -105,33 +121,22 @@ def _release(folder: Folder, verify: bool) -> Incoming:
                 raise _bad_line("labels.jsonl", line)
             yield f"labels.jsonl:{line}", label
 
-    project = manifest["project"]
-    return Incoming(
-        project["name"], list(topics.values()), _once(labels()), project["guidelines"], project["distances"], folder
-    )
+    project = manifest.project
+    return Incoming(project.name, list(topics.values()), _once(labels()), project.guidelines, project.distances, folder)
 
 
-def _manifest(folder: Folder) -> dict[str, Any]:
+def _manifest(folder: Folder) -> Manifest:
     try:
-        content = _source(folder, MANIFEST).first_bytes(LARGEST_MANIFEST)
-        manifest = orjson.loads(content.removeprefix(b"\xef\xbb\xbf"))
-        if manifest["format"] == "cltc-release" and manifest["format_version"] > FORMAT_VERSION:
+        text = _source(folder, MANIFEST).first_bytes(LARGEST_MANIFEST).decode("utf-8-sig")
+        if (version := _decode(text, Heading).format_version) > FORMAT_VERSION:
             raise UserError(
                 "This release has format %(version)s, and this CLTC reads up to %(known)s. Upgrade CLTC.",
-                version=manifest["format_version"],
+                version=version,
                 known=FORMAT_VERSION,
             )
-        project = manifest["project"]
-        if (
-            manifest["format"] == "cltc-release"
-            and _fits([project["name"], project["guidelines"]], list[str])
-            and all(0 <= distance <= 10**6 for distance in project["distances"].values())
-            and isinstance(manifest["sha256"], dict)
-        ):
-            return manifest
-    except (ValueError, KeyError, TypeError, AttributeError):
-        pass
-    raise UserError("manifest.json is damaged, or is not the manifest of a CLTC release.")
+        return _decode(text, Manifest)
+    except ValueError:
+        raise UserError("manifest.json is damaged, or is not the manifest of a CLTC release.") from None
 
 
 def _file(folder: Folder, name: str) -> Folder:
@@ -147,7 +152,7 @@ def _source(folder: Folder, name: str) -> Source:
     return Source(name, lambda: file.open("rb"), size)
 
 
-def _verify(folder: Folder, name: str, expected: object) -> None:
+def _verify(folder: Folder, name: str, expected: str | None) -> None:
     digest = hashlib.sha256()
     try:
         with _file(folder, name).open("rb") as file:
@@ -164,27 +169,20 @@ def _verify(folder: Folder, name: str, expected: object) -> None:
 
 
 def _rows(folder: Folder, name: str, row_type: type[Row]) -> Iterator[tuple[int, Row]]:
-    types = _field_types(row_type)  # type: ignore[arg-type]
     for line, text in enumerate(_source(folder, name).lines(), 1):
-        if not text.strip():
-            continue
-        try:
-            values = {key: value for key, value in orjson.loads(text).items() if key in types}
-            row = row_type(**values)
-        except (ValueError, TypeError, AttributeError):
-            raise _bad_line(name, line) from None
-        if not all(_fits(value, types[key]) for key, value in values.items()):
-            raise _bad_line(name, line)
-        yield line, row
+        if UNDECODABLE in text:
+            raise UserError("Line %(line)s of %(name)s is not UTF-8. Save the file as UTF-8.", name=name, line=line)
+        if text.strip():
+            try:
+                yield line, _decode(text, row_type)
+            except ValueError:
+                raise _bad_line(name, line) from None
 
 
-_field_types = cache(get_type_hints)
-
-
-def _fits(value: object, kind: Any) -> bool:
-    if isinstance(kind, GenericAlias):
-        return isinstance(value, list) and all(_fits(item, str) for item in value)
-    return isinstance(value, kind) and not (isinstance(value, str) and "\0" in value)
+def _decode(text: str, kind: type[Row]) -> Row:
+    if r"\u0000" in text and ESCAPED_NUL.search(text):
+        raise ValueError("NUL")
+    return msgspec.json.decode(text, type=kind)
 
 
 def _bad_line(name: str, line: int) -> UserError:

@@ -1,17 +1,33 @@
+from pathlib import Path
 from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
 from jobs import registry
+from jobs.errors import UserError
 from jobs.running import Run
+from releases import reading
 from releases.services import archives, restoring, uploads
 
 
-@registry.handler("export", title=_("Writing a release"))
+@registry.handler("export", title=_("Write a release"))
 def export(run: Run, release_id: int) -> dict[str, Any]:
     return archives.build(run, release_id)
 
 
-@registry.handler(uploads.KIND, title=_("Importing a project"), queue=registry.QUICK)
-def project_import(run: Run, token: str, shown: str, name: str, skip_missing: bool) -> restoring.Restored:
-    return uploads.run_import(run, token, shown, name, skip_missing)
+@registry.handler("project_import_path", title=_("Import a project"))
+def import_path(run: Run, path: str, name: str, skip_missing: bool, **how: Any) -> restoring.Restored:
+    with reading.opened(Path(path), **how) as incoming:
+        return restoring.restore(run, incoming, name, skip_missing=skip_missing)
+
+
+@registry.handler(uploads.KIND, title=_("Import a project"), queue=registry.QUICK)
+def import_upload(run: Run, token: str, **choices: Any) -> restoring.Restored:
+    upload = uploads.path(token)
+    try:
+        restored = import_path(run, str(upload), **choices)
+    except UserError:  # After any other fault the job may be run again.
+        upload.unlink(missing_ok=True)
+        raise
+    upload.unlink(missing_ok=True)
+    return restored

@@ -3,8 +3,12 @@
 import json
 import shutil
 import zlib
+from collections import Counter
 from collections.abc import Callable
+from contextlib import ExitStack
+from io import BufferedReader
 from pathlib import Path
+from typing import IO
 from zipfile import BadZipFile, ZipFile
 
 from django.conf import settings
@@ -21,14 +25,54 @@ from corpus.models import Batch
 from jobs import registry, schema
 from jobs.errors import Conflict, UserError
 from jobs.models import Worker
+from releases import zips
 
-Migrations = list[tuple[str, str]]
 KEYED_BY_ROW = ("atlases", "evaluations")  # Derived from the rows that are being replaced.
+
+
+class Backup:
+    """An archive that has been read through, so that nothing is touched for one that is damaged."""
+
+    def __init__(self, archive: ZipFile) -> None:
+        self.archive, self.folder = archive, zips.folder_of(archive, MANIFEST) or ""
+        manifest = json.load(self.open(MANIFEST))
+        self.migrations = [(app, name) for app, name in manifest["migrations"]]
+        unknown_migrations = set(self.migrations) - set(MigrationLoader(None).graph.nodes)
+        self.is_newer = manifest["format"] > FORMAT or bool(unknown_migrations)
+        if self.is_newer:
+            return
+        for table, count in manifest["rows"].items():
+            widths = Counter(map(len, tables.read(self.open(tables.entry(table)))))
+            if list(widths.values()) != [1 + count]:
+                raise BadZipFile
+        for name in archive.namelist():
+            if name.startswith(f"{self.folder}files/"):
+                with archive.open(name) as file:
+                    while file.read(1 << 20):  # Its checksum is compared at its end.
+                        pass
+
+    def open(self, name: str) -> IO[bytes]:
+        return BufferedReader(self.archive.open(self.folder + name), 1 << 16)  # type: ignore[type-var]
 
 
 def restore(path: Path, *, overwrite: bool, report: Callable[[int, int], None]) -> Path | None:
     """Replace the site's data. If it had any, return where a backup of that was put."""
-    migrations = _check(path)
+    with ExitStack() as stack:
+        try:
+            backup = Backup(stack.enter_context(zips.opened(path)))
+        except (BadZipFile, EOFError, KeyError, RuntimeError, TypeError, ValueError, zlib.error) as error:
+            raise UserError("%(file)s is not a CLTC backup, or is damaged.", file=path) from error
+        if backup.is_newer:
+            raise UserError("%(file)s was made by a newer CLTC. Upgrade this one first.", file=path)
+        replaced = _make_room(overwrite, report)
+        _load_tables(backup, report)
+        _load_files(backup)
+    schema.bring_up_to_date()
+    return replaced
+
+
+def _make_room(overwrite: bool, report: Callable[[int, int], None]) -> Path | None:
+    """Drop every table, having backed up any data."""
     has_data = any(model.objects.exists() for model in (User, Batch, Project)) or saving.lasting_files()
     if has_data and not overwrite:
         raise Conflict("This site already holds data. Pass --overwrite to replace it.")
@@ -37,56 +81,31 @@ def restore(path: Path, *, overwrite: bool, report: Callable[[int, int], None]) 
     replaced = settings.CLTC_HOME / f"before-restore-{timezone.now():%Y%m%d-%H%M%S}.zip" if has_data else None
     if replaced:
         saving.save(replaced, report)
-
-    with ZipFile(path) as archive:
-        _drop_tables()
-        _load_tables(archive, migrations, report)
-        _load_files(archive)
-    schema.bring_up_to_date()
-    return replaced
-
-
-def _check(path: Path) -> Migrations:
-    """Read the whole backup before anything is touched."""
-    try:
-        with ZipFile(path) as archive:
-            manifest = json.loads(archive.read(MANIFEST))
-            is_newer = manifest["format"] > FORMAT
-            migrations = [(app, name) for app, name in manifest["migrations"]]
-            entries = {f"tables/{table}.jsonl" for table in manifest["rows"]}
-            if not entries <= set(archive.namelist()) or archive.testzip():
-                raise BadZipFile
-    except (BadZipFile, EOFError, KeyError, TypeError, ValueError, zlib.error) as error:
-        raise UserError("%(file)s is not a CLTC backup, or is damaged.", file=path) from error
-    if is_newer or not set(migrations) <= set(MigrationLoader(None).graph.nodes):
-        raise UserError("%(file)s was made by a newer CLTC. Upgrade this one first.", file=path)
-    return migrations
-
-
-def _drop_tables() -> None:
     ours = [*connection.introspection.django_table_names(only_existing=True), "django_migrations"]
     with connection.schema_editor() as editor:
         for table in ours:
             editor.execute(editor.sql_delete_table % {"table": editor.quote_name(table)})
+    return replaced
 
 
-def _load_tables(archive: ZipFile, migrations: Migrations, report: Callable[[int, int], None]) -> None:
+def _load_tables(backup: Backup, report: Callable[[int, int], None]) -> None:
     executor = MigrationExecutor(connection)
-    executor.migrate(migrations)
-    models = list(tables.kept(executor.loader.project_state(migrations).apps))
+    executor.migrate(backup.migrations)
+    models = list(tables.kept(executor.loader.project_state(backup.migrations).apps))
     with transaction.atomic(), connection.cursor() as cursor:
         for done, model in enumerate(models):
             report(done, len(models))
-            with archive.open(tables.entry(model)) as lines:
+            with backup.open(tables.entry(model._meta.db_table)) as lines:
                 tables.load(model, lines)
         for statement in connection.ops.sequence_reset_sql(no_style(), models):
             cursor.execute(statement)
 
 
-def _load_files(archive: ZipFile) -> None:
+def _load_files(backup: Backup) -> None:
     for name in (*saving.LASTING_FOLDERS, *KEYED_BY_ROW):
         shutil.rmtree(settings.CLTC_HOME / name, ignore_errors=True)
-    for member in archive.infolist():
-        if member.filename.startswith("files/"):
-            member.filename = member.filename.removeprefix("files/")
-            archive.extract(member, settings.CLTC_HOME)
+    for member in backup.archive.infolist():
+        name = member.filename.removeprefix(f"{backup.folder}files/")
+        if name != member.filename and name.partition("/")[0] in saving.LASTING_FOLDERS:
+            member.filename = name
+            backup.archive.extract(member, settings.CLTC_HOME)

@@ -2,20 +2,22 @@
 
 import json
 import os
+import shutil
 import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZipFile
 
 from django.apps import apps
 from django.conf import settings
-from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
 from cltc.backup import FORMAT, MANIFEST, tables
+from jobs import transactions
 from jobs.errors import UserError
+from releases import zips
 
 LASTING_FOLDERS = ("lexicons", "links", "releases", "uploads")  # The rest of CLTC_HOME is derived, or not ours.
 
@@ -28,16 +30,17 @@ def save(path: Path, report: Callable[[int, int], None]) -> None:
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".cltc-backup-") as aside:
         draft = Path(aside, path.name)
         draft.touch(mode=0o600)  # It holds password hashes and licensed text.
-        with ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        with ZipFile(draft, "w") as archive:
             rows = {}
-            with _snapshot():
+            with transactions.snapshot():
                 for done, model in enumerate(models):
                     report(done, len(models))
-                    with archive.open(tables.entry(model), "w", force_zip64=True) as out:
+                    with zips.new_member(archive, tables.entry(model._meta.db_table)) as out:
                         rows[model._meta.db_table] = tables.dump(model, out)
             for file in sorted(lasting_files() - {draft.resolve(), path.resolve()}):
-                with suppress(FileNotFoundError):
-                    archive.write(file, f"files/{file.relative_to(settings.CLTC_HOME).as_posix()}")
+                name = f"files/{file.relative_to(settings.CLTC_HOME).as_posix()}"
+                with suppress(FileNotFoundError), file.open("rb") as content, zips.new_member(archive, name) as out:
+                    shutil.copyfileobj(content, out)
             migrations = MigrationLoader(None).graph.leaf_nodes()
             manifest = {"format": FORMAT, "made": timezone.now().isoformat(), "migrations": migrations, "rows": rows}
             archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
@@ -48,15 +51,3 @@ def save(path: Path, report: Callable[[int, int], None]) -> None:
 
 def lasting_files() -> set[Path]:
     return {file for name in LASTING_FOLDERS for file in (settings.CLTC_HOME / name).rglob("*") if file.is_file()}
-
-
-@contextmanager
-def _snapshot() -> Iterator[None]:
-    """Read one state of the database, holding no lock that a writer would wait for."""
-    begin = {"sqlite": "BEGIN DEFERRED", "postgresql": "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"}
-    with connection.cursor() as cursor:
-        cursor.execute(begin[connection.vendor])
-        try:
-            yield
-        finally:
-            cursor.execute("ROLLBACK")

@@ -1,13 +1,18 @@
 """A table's rows to and from JSON Lines."""
 
 import base64
+import json
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from functools import partial
 from typing import IO, Any
 
 import orjson
 from django.apps.registry import Apps
-from django.db import models
+from django.db import connections, models
+
+from corpus import bulk
+from releases.collecting import pages
 
 # What a restored site makes again for itself.
 LEFT_OUT_APPS = {"axes", "contenttypes", "sessions"}
@@ -27,8 +32,8 @@ def kept(apps: Apps) -> Iterator[type[models.Model]]:
             yield model
 
 
-def entry(model: type[models.Model]) -> str:
-    return f"tables/{model._meta.db_table}.jsonl"
+def entry(table: str) -> str:
+    return f"tables/{table}.jsonl"
 
 
 def dump(model: type[models.Model], out: IO[bytes]) -> int:
@@ -37,25 +42,40 @@ def dump(model: type[models.Model], out: IO[bytes]) -> int:
     out.write(orjson.dumps(columns) + b"\n")
     rows = model._base_manager.order_by("pk").values_list(*columns).iterator(ROWS_AT_ONCE)
     count = 0
-    while chunk := list(islice(rows, ROWS_AT_ONCE)):
+    for chunk in pages(rows, ROWS_AT_ONCE):
         out.write(b"".join(orjson.dumps(row, default=_base64) + b"\n" for row in chunk))
         count += len(chunk)
     return count
 
 
+def read(lines: Iterable[bytes]) -> Iterator[list[Any]]:
+    """Yield the column names, then each row."""
+    return (orjson.loads(line.removeprefix(BOM_UTF8)) for line in lines if not line.isspace())
+
+
 def load(model: type[models.Model], lines: Iterable[bytes]) -> None:
-    """Insert rows as they were. `model` is a migration's copy, which this changes."""
-    rows = map(orjson.loads, lines)
-    fields = {field.attname: field for field in model._meta.concrete_fields}
-    for field in fields.values():
-        if isinstance(field, models.DateField):
-            field.auto_now = field.auto_now_add = False
-    readers: dict[str, Callable[[Any], Any]] = {column: fields[column].to_python for column in next(rows)}
-    while chunk := list(islice(rows, ROWS_AT_ONCE)):
-        model._base_manager.bulk_create(
-            model(**{column: read(value) for (column, read), value in zip(readers.items(), row, strict=True)})
-            for row in chunk
-        )
+    """Insert rows as they were."""
+    rows = read(lines)
+    by_name = {field.attname: field for field in model._meta.concrete_fields}
+    fields = [by_name[name] for name in next(rows)]
+    converters = [(place, convert) for place, field in enumerate(fields) if (convert := _converter(field))]
+    for chunk in pages(rows, ROWS_AT_ONCE):
+        for place, convert in converters:
+            for row in chunk:
+                if row[place] is not None:
+                    row[place] = convert(row[place])
+        bulk.insert(model, [field.db_column or field.attname for field in fields], chunk)
+
+
+def _converter(field: "models.Field[Any, Any]") -> Callable[[Any], Any] | None:
+    """Return what turns a value from JSON into the database's own, unless the two are the same."""
+    if isinstance(field, models.JSONField):
+        return json.dumps
+    if isinstance(field, models.BinaryField):
+        return base64.b64decode
+    if isinstance(field, models.DateField | models.UUIDField):
+        return partial(field.get_db_prep_value, connection=connections["default"])
+    return None
 
 
 def _base64(value: bytes | memoryview) -> str:

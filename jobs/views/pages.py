@@ -1,16 +1,20 @@
 from django.core.paginator import Paginator
+from django.db.models import OuterRef, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_GET, require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from annotation import access
+from annotation.models import Project
 from jobs import queueing
 
 
 @require_GET
 def job_list(request: HttpRequest) -> HttpResponse:
-    jobs = access.jobs_for(request.user).select_related("created_by").order_by("-pk")
+    project_name = Subquery(Project.objects.filter(pk=OuterRef("project_id")).values("name"))
+    jobs = access.jobs_for(request.user).select_related("created_by").annotate(project_name=project_name)
+    jobs = jobs.order_by("-pk")
     return render(request, "jobs/list.html", {"page": Paginator(jobs, 50).get_page(request.GET.get("page"))})
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from annotation import access
 from annotation.models import Project, Topic
 from annotation.models.projects import TABLE_3
+from jobs import transactions
 from jobs.errors import Conflict
 from releases import collecting, subsets
 from releases.card import data_card
@@ -27,7 +28,7 @@ def write(project: Project, options: Options, output: Output, progress: Progress
     """Write every file of a release, and return its manifest less the checksums."""
     tally = Tally()
     writers = [tally, *writers_for(options, output)]
-    with collecting.snapshot():
+    with transactions.snapshot():
         topics = _chosen_topics(project, options)
         labelled, copies = _write_labels(project, topics, options, writers)
         agreement = _agreement(project, topics)

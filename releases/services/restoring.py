@@ -1,22 +1,31 @@
 """Make a project of labels that come from elsewhere."""
 
+import tempfile
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 from typing import TypedDict
 
 import orjson
-from django.contrib.auth.models import User
-from django.db import transaction
+from django.conf import settings
 
+from annotation.distances import TABLE_3
 from annotation.models import Candidate, Project, Topic
-from annotation.models.projects import TABLE_3
-from annotation.services import projects, rounds, topics
+from annotation.services import drafts, projects, rounds, topics
 from corpus.identity import distinct_uid
+from corpus.importing.services import import_in_job, import_paths
 from corpus.models import Article, Batch
+from jobs import registry, transactions
 from jobs.errors import Conflict, UserError
+from jobs.running import Run
 from releases import matching
-from releases.contents import TOPIC_NUMBER, FinalLabel, ReleasedTopic, topic_order
-from releases.reading import LONGEST_NAME, Incoming
+from releases.collecting import pages
+from releases.contents import TOPIC_NUMBER, FinalLabel, ReleasedArticle, ReleasedTopic, topic_order
+from releases.matching import Match
+from releases.reading import Incoming
+
+LABELS_AT_ONCE = 1000  # One round and one transaction, which an annotator on SQLite may have to wait for.
+IMPORTED_FIELDS = ("id", "lang", "title", "text", "date", "source", "type")
 
 
 class Restored(TypedDict):
@@ -27,32 +36,11 @@ class Restored(TypedDict):
     skipped: int
 
 
-def free_name(incoming: Incoming, name: str = "") -> str:
-    """Return the new project's name, before any article is imported in vain."""
-    name = name.strip() or incoming.name.strip()
-    if not 0 < len(name) <= LONGEST_NAME:
-        raise UserError("Give the project a name of up to %(limit)s characters.", limit=LONGEST_NAME)
-    if Project.objects.filter(name=name).exists():
-        raise Conflict("There is already a project called %(name)s. Give the new one another (--name).", name=name)
-    return name
-
-
-def write_new_articles(incoming: Incoming, file: Path) -> bool:
-    """Write the release's articles that this site lacks as a file to import, and return whether there were any."""
-    with file.open("wb") as lines:
-        for article, found in matching.by_content(incoming.articles()):
-            if not found and article.text is not None:
-                fields = {
-                    name: getattr(article, name) for name in ("id", "lang", "title", "text", "date", "source", "type")
-                }
-                lines.write(orjson.dumps(fields) + b"\n")
-        return lines.tell() > 0
-
-
-def find_articles(incoming: Incoming, *, skip_missing: bool = False) -> dict[str, matching.Match]:
-    """Return this site's article for each id. It is slow, so call it outside any transaction."""
-    here = matching.match(incoming)
+def restore(run: Run, incoming: Incoming, name: str, *, skip_missing: bool) -> Restored:
+    """Create the whole project or none, having imported the articles that came with it."""
+    name = _free_name(name.strip() or incoming.name.strip())
     labelled = {label.article_id for label in incoming.labels}
+    here = matching.by_id(sorted(labelled)) if incoming.folder is None else _bring_articles(run, incoming, name)
     missing = labelled - here.keys()
     if missing == labelled or (missing and not skip_missing):
         raise UserError(
@@ -61,30 +49,68 @@ def find_articles(incoming: Incoming, *, skip_missing: bool = False) -> dict[str
             examples=", ".join(sorted(missing)[:3]),
             count=f"{len(missing):,}",
         )
-    _restore_original_ids(incoming, here)
-    return here
-
-
-@transaction.atomic
-def create_project(
-    incoming: Incoming, name: str, here: dict[str, matching.Match], *, by: User | None = None
-) -> Restored:
-    """Create the project with an imported round for each topic, or nothing at all."""
     by_topic: defaultdict[str, list[FinalLabel]] = defaultdict(list)
     for label in incoming.labels:
         if label.article_id in here:
             by_topic[label.topic_id].append(label)
-    project = projects.create(name, batches=Batch.objects.filter(pk__in={found.batch_id for found in here.values()}))
-    project.guidelines = incoming.guidelines
-    project.distances = {pair: far for pair, far in incoming.distances.items() if TABLE_3.get(pair, far) != far}
-    project.save(update_fields=["guidelines", "distances"])
-    for topic in sorted(incoming.topics, key=lambda topic: topic_order(topic.id)):
-        if topic.id in by_topic:
-            rounds.create_imported(_create_topic(project, topic), _candidates(by_topic[topic.id], here), by=by)
     kept = sum(map(len, by_topic.values()))
-    return Restored(
-        project_id=project.pk, name=name, topics=len(by_topic), labels=kept, skipped=len(incoming.labels) - kept
-    )
+
+    def publish() -> Restored:
+        drafts.publish(draft, name)
+        skipped = len(incoming.labels) - kept
+        return Restored(project_id=draft.pk, name=name, topics=len(by_topic), labels=kept, skipped=skipped)
+
+    with drafts.project_of(run.job, Batch.objects.filter(pk__in={found.batch_id for found in here.values()})) as draft:
+        distances = {pair: far for pair, far in incoming.distances.items() if TABLE_3.get(pair, far) != far}
+        projects.update(draft, guidelines=incoming.guidelines, distances=distances)
+        done = 0
+        for released in sorted(incoming.topics, key=lambda topic: topic_order(topic.id)):
+            if released.id in by_topic:
+                topic = _create_topic(draft, released)
+                for some in pages(_candidates(by_topic[released.id], here), LABELS_AT_ONCE):
+                    run.progress(done, kept)
+                    with transactions.one_of_many():
+                        rounds.create_imported(topic, some, by=run.job.created_by)
+                    done += len(some)
+        return run.conclude(publish)
+
+
+def _free_name(name: str) -> str:
+    """Check the name before any article is imported in vain."""
+    if not 0 < len(name) <= projects.LONGEST_NAME:
+        raise UserError("Give the project a name of up to %(limit)s characters.", limit=projects.LONGEST_NAME)
+    if Project.objects.filter(name=name).exists():
+        raise Conflict("There is already a project called %(name)s. Give the new one another name.", name=name)
+    return name
+
+
+def _bring_articles(run: Run, incoming: Incoming, name: str) -> dict[str, Match]:
+    """Import the release's articles that this site lacks, and return the site's article for each id."""
+    here, brought = {}, []
+
+    def keep(article: ReleasedArticle, found: Match) -> None:
+        here[article.id] = found
+        # An article that shared its id with another is imported as `ID~hash`, which is not its original id.
+        if article.id == distinct_uid(article.original_id, article.text_hash):
+            Article.objects.filter(pk=found.pk).update(original_id=article.original_id)
+
+    with tempfile.TemporaryDirectory(dir=settings.CLTC_HOME) as scratch:
+        file = Path(scratch, "articles.jsonl")
+        with file.open("wb") as lines:
+            for article, found in matching.by_content(incoming.articles()):
+                if found:
+                    keep(article, found)
+                elif article.text is not None:
+                    lines.write(orjson.dumps({field: getattr(article, field) for field in IMPORTED_FIELDS}) + b"\n")
+                    brought.append(replace(article, title=None, text=None))
+        if brought and run.job.queue == registry.FOREGROUND:
+            import_paths([file], name=name)
+        elif brought:
+            import_in_job(run, [file], name=name)
+    for article, found in matching.by_content(brought):
+        if found:
+            keep(article, found)
+    return here
 
 
 def _create_topic(project: Project, released: ReleasedTopic) -> Topic:
@@ -105,7 +131,7 @@ def _create_topic(project: Project, released: ReleasedTopic) -> Topic:
     return topic
 
 
-def _candidates(labels: list[FinalLabel], here: dict[str, matching.Match]) -> list[tuple[Candidate, str]]:
+def _candidates(labels: list[FinalLabel], here: dict[str, Match]) -> list[tuple[Candidate, str]]:
     candidates: dict[int, tuple[Candidate, str]] = {}
     origins = set(Candidate.Origin.values)
     for label in labels:
@@ -124,12 +150,3 @@ def _candidates(labels: list[FinalLabel], here: dict[str, matching.Match]) -> li
         )
         candidates[article.pk] = candidate, label.label
     return list(candidates.values())
-
-
-def _restore_original_ids(incoming: Incoming, here: dict[str, matching.Match]) -> None:
-    """An article that shared its id with another is imported as `ID~hash`, which is not its original id."""
-    if not any("~" in id for id in here):
-        return
-    for article in incoming.articles():
-        if article.id in here and article.id == distinct_uid(article.original_id, article.text_hash):
-            Article.objects.filter(pk=here[article.id].pk).update(original_id=article.original_id)

@@ -1,52 +1,36 @@
-"""Import an uploaded release or file of judgments in the background."""
+"""Keep an uploaded release or file of judgments for as long as its job needs it."""
 
 import shutil
 import uuid
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.files.uploadedfile import UploadedFile
 
 from corpus.importing import intake
-from corpus.importing.services import import_in_job
 from jobs import queueing
-from jobs.errors import UserError
 from jobs.models import Job
-from jobs.running import Run
-from releases import reading
-from releases.services import restoring
 
 KIND = "project_import"
 
 
-def start(upload: UploadedFile, *, name: str = "", skip_missing: bool = False, by: User | None = None) -> Job:
+def start(upload: UploadedFile, *, by: User, **choices: Any) -> Job:
+    """`choices` are `name`, `skip_missing` and `encoding`."""
     intake.check_upload_size(upload.size or 0)
+    for job in Job.objects.filter(kind=KIND, state__in=[Job.State.CANCELLED, Job.State.FAILED]):
+        path(job.args["token"]).unlink(missing_ok=True)  # Not every such job ran to its own clearing up.
     token = uuid.uuid4().hex
-    _folder(token).mkdir(parents=True)
+    path(token).parent.mkdir(exist_ok=True)
     try:
-        with (_folder(token) / "upload").open("wb") as copy:
+        with path(token).open("wb") as copy:
             shutil.copyfileobj(upload, copy)
-        return queueing.start(KIND, by=by, token=token, shown=upload.name, name=name, skip_missing=skip_missing)
+        return queueing.start(KIND, by=by, token=token, shown=upload.name, **choices)
     except BaseException:
-        shutil.rmtree(_folder(token))
+        path(token).unlink(missing_ok=True)
         raise
 
 
-def run_import(run: Run, token: str, shown: str, name: str, skip_missing: bool) -> restoring.Restored:
-    try:
-        with reading.opened(_folder(token) / "upload", shown=shown) as incoming:
-            name = restoring.free_name(incoming, name)
-            if restoring.write_new_articles(incoming, articles := _folder(token) / "articles.jsonl"):
-                import_in_job(run, [articles], name=name)
-            here = restoring.find_articles(incoming, skip_missing=skip_missing)
-        restored = run.conclude(lambda: restoring.create_project(incoming, name, here, by=run.job.created_by))
-    except UserError:
-        shutil.rmtree(_folder(token), ignore_errors=True)
-        raise
-    shutil.rmtree(_folder(token), ignore_errors=True)
-    return restored
-
-
-def _folder(token: str) -> Path:
+def path(token: str) -> Path:
     return Path(settings.CLTC_HOME, "uploads", token)

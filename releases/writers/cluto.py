@@ -1,8 +1,11 @@
 """CLUTO's sparse matrix of term counts, with a row for each related article of each topic."""
 
 import shutil
-from collections import Counter, defaultdict
+from collections import defaultdict
 from itertools import count
+
+import numpy as np
+import orjson
 
 from releases.contents import FinalLabel, ReleasedArticle, ReleasedTopic
 from releases.output import Output
@@ -26,13 +29,19 @@ class ClutoWriter(Writer):
                 self._topics_of[label.article_id] = self._topics_of.get(label.article_id, ()) + this
 
     def article(self, article: ReleasedArticle, terms: str) -> None:
-        for topic in self._topics_of.pop(article.id, ()):
-            counts = Counter(map(self._columns.__getitem__, terms.split()))
-            self._rows.write(" ".join([f"{column} {counts[column]}" for column in sorted(counts)]) + "\n")
+        if not (topics := self._topics_of.pop(article.id, ())):
+            return
+        words = terms.split()
+        numbers = np.fromiter(map(self._columns.__getitem__, words), np.int64, len(words))
+        cells = np.column_stack(np.unique(numbers, return_counts=True))
+        # A JSON array is by far the quickest way to spell many numbers.
+        row = orjson.dumps(cells.ravel(), option=orjson.OPT_SERIALIZE_NUMPY)[1:-1].decode().replace(",", " ")
+        for topic in topics:
+            self._rows.write(row + "\n")
             self._row_names.write(token(article.id) + "\n")
             self._classes.write(topic + "\n")
             self._row_count += 1
-            self._entry_count += len(counts)
+            self._entry_count += len(cells)
 
     def finish(self) -> None:
         matrix = self.output.stream("corpus.mat")

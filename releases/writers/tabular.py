@@ -5,24 +5,28 @@ from dataclasses import fields
 from operator import attrgetter
 from typing import Any
 
-import orjson
+import msgspec
 
 from corpus.formats import tables
 from releases.contents import Annotation, FinalLabel, ReleasedArticle, ReleasedTopic
 from releases.output import Output
 from releases.writers.base import Writer
 
+_JSON = msgspec.json.Encoder()
+# Legal in JSON, but many readers take them for the end of a line.
+_OTHER_LINE_ENDS = {end.encode(): rb"\u%04x" % ord(end) for end in "\x85\u2028\u2029"}
+
 
 class JsonLinesTable:
     def __init__(self, output: Output, name: str, row_type: Any) -> None:
-        self._file = output.stream(f"{name}.jsonl")
+        self._file = output.stream(f"{name}.jsonl").buffer
 
     def write(self, rows: Iterable[object]) -> None:
-        for row in rows:
-            line = orjson.dumps(row).decode()
-            # Legal in JSON, but many readers take them for the end of a line.
-            line = line.replace("\x85", r"\u0085").replace("\u2028", r"\u2028").replace("\u2029", r"\u2029")
-            self._file.write(line + "\n")
+        lines = _JSON.encode_lines(rows)
+        for line_end, escaped in _OTHER_LINE_ENDS.items():
+            if line_end[-1] in lines:  # One byte is found far more quickly than several.
+                lines = lines.replace(line_end, escaped)
+        self._file.write(lines)
 
 
 class CsvTable:

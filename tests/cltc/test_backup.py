@@ -1,6 +1,7 @@
 """Backups, and the stored formats that every later version must open."""
 
 import json
+import shutil
 import zipfile
 from pathlib import Path
 
@@ -48,10 +49,13 @@ def test_a_release_of_format_1_opens_whole(site, tmp_path):
     assert (tmp_path / "release" / "labels.jsonl").read_bytes() == labels_in(FIXTURES / "release.zip")
 
 
-def test_overwriting_keeps_what_it_replaces(site):
+def test_overwriting_keeps_what_it_replaces_and_takes_a_backup_that_was_packed_again(site, tmp_path):
+    shutil.unpack_archive(FIXTURES / "backup.zip", tmp_path / "unpacked" / "backup")
+    packed_again = shutil.make_archive(tmp_path / "again", "zip", tmp_path / "unpacked")
     site.run("user", "add", "earlier")
     (site.home / "notes").mkdir()
-    site.run("restore", FIXTURES / "backup.zip", "--overwrite")
+    site.run("restore", packed_again, "--overwrite")
+    assert (site.home / "releases" / "1.zip").read_bytes() == (FIXTURES / "release.zip").read_bytes()
     assert (site.home / "notes").is_dir()
     assert ("earlier",) not in site.query("SELECT username FROM auth_user")
     (replaced,) = site.home.glob("before-restore-*.zip")
@@ -72,6 +76,14 @@ def test_a_damaged_backup_is_refused_before_anything_is_touched(tmp_path, harm):
     (tmp_path / "backup.zip").write_bytes(harm((FIXTURES / "backup.zip").read_bytes()))
     with pytest.raises(UserError, match="damaged"):
         restore(tmp_path / "backup.zip")
+
+
+def test_a_backup_that_lost_rows_is_refused_too(tmp_path):
+    shutil.unpack_archive(FIXTURES / "backup.zip", tmp_path / "unpacked")
+    labels = tmp_path / "unpacked" / "tables" / "annotation_label.jsonl"
+    labels.write_text("".join(labels.read_text().splitlines(keepends=True)[:-1]))
+    with pytest.raises(UserError, match="damaged"):
+        restore(Path(shutil.make_archive(tmp_path / "again", "zip", tmp_path / "unpacked")))
 
 
 @pytest.mark.parametrize("news", [{"format": 2}, {"migrations": [["annotation", "9999_later"]]}])

@@ -1,20 +1,28 @@
+import errno
+import gzip
 import json
 import shutil
+from datetime import timedelta
 from pathlib import Path
+from threading import Thread
 
 import pytest
 from click.testing import CliRunner
 from django.contrib.auth.models import User
 from django.core.management import call_command
+from django.db import connection
+from django.utils import timezone
 
 from annotation import access
-from annotation.models import Project
-from annotation.services import members, projects, topics
+from annotation.models import Event, Project, Round
+from annotation.services import members, projects, rounds, topics
 from corpus.importing.services import import_paths
 from corpus.models import Article
 from jobs import console
 from jobs.errors import UserError
+from jobs.models import Job
 from releases.commands import project_import
+from releases.services import restoring
 from tests.support.cast import label, new_round, signed_in
 
 STORY = " ".join(f"Inspectors found that outlet {n} of the paper mill had fouled the river." for n in range(12))
@@ -115,8 +123,9 @@ def test_an_ids_only_release_is_restored_by_original_id_and_text(another_site, o
 def test_the_same_site_reuses_its_articles_and_needs_a_new_name(original, export, run, tmp_path):
     original.save()
     packed = shutil.make_archive(tmp_path / "again", "zip", export(original).parent)
-    with pytest.raises(UserError, match="--name"):
+    with pytest.raises(UserError, match="another name"):
         run(packed)
+    Path(packed).write_bytes(gzip.compress(Path(packed).read_bytes()))
     assert finals(run(packed, "--name", "Check")) == finals(original)
     assert Article.objects.count() == len(ARTICLES)
 
@@ -129,6 +138,7 @@ def test_the_same_site_reuses_its_articles_and_needs_a_new_name(original, export
         ("manifest.json", '"cltc.xsd"', '"../release/cltc.xsd"', [], "lacks its file"),
         ("manifest.json", '"project"', '"other"', [], "manifest.json is damaged"),
         ("labels.jsonl", '"N"', '"U"', ["--skip-checksums"], "Line 2 of labels.jsonl"),
+        ("topics.jsonl", '"river"', r'"\u0000"', ["--skip-checksums"], "Line 1 of topics.jsonl"),
         ("topics.jsonl", '"river"', "7", ["--skip-checksums"], "Line 1 of topics.jsonl"),
     ],
 )
@@ -138,6 +148,63 @@ def test_a_changed_release_is_refused_whole(original, export, run, file, old, ne
     with pytest.raises(UserError, match=cause):
         run(path.parent, "--name", "Check", *options)
     assert Project.objects.count() == 1
+
+
+def test_a_release_that_was_saved_in_another_encoding_says_so(original, export, run):
+    path = export(original) / "topics.jsonl"
+    path.write_text(path.read_text(), "gb18030")
+    with pytest.raises(UserError, match=r"Line 1 of topics\.jsonl is not UTF-8"):
+        run(path.parent, "--name", "Check", "--skip-checksums")
+
+
+@pytest.fixture
+def second_round_calls(store, tmp_path, monkeypatch):
+    """Return a function that takes what to call before the second round is stored, and returns the qrels to import."""
+    store(ARTICLES)
+    (tmp_path / "qrels").write_text("1 0 A 1\n1 0 B 0\n2 0 A 0\n")
+    monkeypatch.setattr(restoring, "LABELS_AT_ONCE", 1)
+    create = rounds.create_imported
+
+    def second_round_calls(function):
+        calls = iter([bool, function])
+        monkeypatch.setattr(rounds, "create_imported", lambda *a, **k: (next(calls, bool)(), create(*a, **k))[1])
+        return tmp_path / "qrels"
+
+    return second_round_calls
+
+
+def test_rounds_are_committed_one_by_one_and_seen_only_together(transactional_db, cast, run, second_round_calls):
+    def look():
+        seen.append((Round.objects.count(), access.supervised_projects(cast.admin).count()))
+        connection.close()
+
+    def from_another_connection():
+        (other := Thread(target=look)).start()
+        other.join()
+
+    seen = []
+    project = run(second_round_calls(from_another_connection))
+    assert seen == [(1, 0)]
+    assert list(access.supervised_projects(cast.admin)) == [project]
+    assert finals(project) == [("1", "A", "Y"), ("1", "B", "N"), ("2", "A", "N")]
+
+
+def test_a_failure_midway_leaves_nothing(run, second_round_calls):
+    def fill_the_disk():
+        raise OSError(errno.ENOSPC, "")
+
+    with pytest.raises(UserError, match="disk is full"):
+        run(second_round_calls(fill_the_disk))
+    assert (Project.objects.count(), Round.objects.count(), Event.unblinded.count()) == (0, 0, 0)
+
+
+@pytest.mark.parametrize(("lease_left", "projects_left"), [(-1, 1), (60, 2)])
+def test_the_next_import_removes_the_draft_of_a_killed_one_only(run, second_round_calls, lease_left, projects_left):
+    qrels = second_round_calls(bool)
+    other = Job.objects.create(state="running", lease_until=timezone.now() + timedelta(seconds=lease_left))
+    projects.update(run(qrels, "--name", "Half"), draft_of=other)
+    run(qrels)
+    assert Project.objects.count() == projects_left
 
 
 def test_qrels_become_final_labels_and_export_as_they_were(store, run, export, tmp_path):

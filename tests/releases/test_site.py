@@ -4,6 +4,7 @@ import zipfile
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from annotation.models import Topic
 from jobs.models import Job
 from releases.contents import Options
 from releases.models import Release
@@ -63,6 +64,13 @@ def test_only_supervisors_reach_releases(cast, labelled, run_jobs, who):
         client.delete(f"/api/releases/{release.pk}/"),
     ]
     assert {reply.status_code for reply in replies} == {404}
+
+
+def test_the_form_names_the_encoding_of_judgments(cast, articles, run_jobs):
+    qrels = SimpleUploadedFile("qrels", "河流 0 T00 1".encode("gb18030"))
+    signed_in(cast.admin).post("/projects/import/", {"file": qrels, "encoding": "gb18030"})
+    run_jobs()
+    assert Topic.objects.get().external_id == "河流"
 
 
 def test_a_bad_upload_fails_with_its_cause_and_is_not_kept(cast, run_jobs, home):
