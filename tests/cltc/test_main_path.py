@@ -16,6 +16,7 @@ from discovery.services import listing, options, proposals, starting
 from releases import output
 from releases.contents import Options
 from releases.services import exporting
+from tests.support.browser import press, tab
 from tests.support.cast import PASSWORD, candidates_of, decide, label
 from tests.support.site import SAMPLE, wait_until
 
@@ -41,16 +42,6 @@ def released(read):
     return labels
 
 
-def press(page, name):
-    with page.expect_navigation():
-        page.locator("main").get_by_role("button", name=name).first.click()
-
-
-def tab(page, name):
-    with page.expect_navigation():
-        page.locator(".project-bar").get_by_role("link", name=name, exact=True).click()
-
-
 def judge_all(page, value_for, closing_dialog):
     """Give each article of a judging screen its key, and return them by id."""
     given = {}
@@ -69,7 +60,7 @@ def judge_all(page, value_for, closing_dialog):
 def test_three_people_in_chromium_with_a_real_server_and_worker(site, open_page, tmp_path):
     site.python(
         "from annotation.services import accounts\n"
-        f"for name in 'admin', 'annotator-1', 'annotator-2': accounts.add(name, {PASSWORD!r}, admin=name == 'admin')"
+        f"for name in 'admin', 'annotator-1': accounts.add(name, {PASSWORD!r}, admin=name == 'admin')"
     )
     site.serve()
     upload = tmp_path / "newswire.gz"
@@ -83,16 +74,25 @@ def test_three_people_in_chromium_with_a_real_server_and_worker(site, open_page,
     press(desk, "Start the import")
     expect(desk.locator("h1")).to_contain_text("Ready", timeout=PATIENCE)
 
-    desk.goto("/projects/new/")
+    desk.get_by_role("link", name="New project").click()
     desk.get_by_label("Name").fill("Summer")
+    for last_date, size in ("2004-06-30", "has 0 Chinese and 0 English"), ("", "has 100 Chinese and 100 English"):
+        desk.get_by_label("Last date").fill(last_date)
+        expect(desk.locator("#size")).to_contain_text(size, timeout=PATIENCE)
     press(desk, "Create project")
+    press(desk, "Discover topics")
+
     tab(desk, "Members")
-    for name in ("annotator-1", "annotator-2"):
-        desk.get_by_label(name).check()
+    desk.get_by_label("annotator-1").check()
     press(desk, "Add members")
+    press(desk, "Create link")
+    invited = open_page(site.url)
+    invited.goto(desk.input_value("#secret"))
+    for field, text in ("username", "annotator-2"), ("password", PASSWORD), ("again", PASSWORD):
+        invited.fill(f"[name={field}]", text)
+    press(invited, "Create account and join")
 
     tab(desk, "Proposals")
-    desk.click("#discover")
     desk.locator("table.proposals tbody tr", has_text="台风").first.get_by_text("Accept…").click()
     desk.fill("input[name$=-scope]", "Typhoons: warnings, damage and relief.")
     desk.click("#make-topics")
@@ -105,7 +105,7 @@ def test_three_people_in_chromium_with_a_real_server_and_worker(site, open_page,
     def doubting(uid):
         return "U" if uid.endswith("1") else truth(uid)
 
-    annotators = {open_page(site.url, "annotator-1"): truth, open_page(site.url, "annotator-2"): doubting}
+    annotators = {open_page(site.url, "annotator-1"): truth, invited: doubting}
     judged = {}
     for number in (1, 2):  # The second round is the expansion, which starts by itself.
         wait_until(lambda number=number: len(site.query("SELECT id FROM annotation_round")) >= number)
@@ -122,9 +122,17 @@ def test_three_people_in_chromium_with_a_real_server_and_worker(site, open_page,
     tab(desk, "Consistency")
     assert set(judge_all(desk, truth, "#finished")) == {uid for uid, value in judged.items() if value == "U"}
     desk.keyboard.press("Escape")
-    desk.goto("/projects/1/agreement/")
+    tab(desk, "Agreement")
     observed = sum(value != "U" for value in judged.values()) / len(judged)
     expect(desk.locator("main")).to_contain_text(f"{observed:.3f}".lstrip("0"))
+
+    tab(desk, "Topics")
+    desk.locator("tbody a").click()
+    desk.get_by_role("link", name="Settle them").click()
+    for field in ("name_zh", "name_en"):
+        desk.locator(f"[data-name-for={field}]").first.click()
+    press(desk, "Save topic")
+    expect(desk.locator("h1")).to_have_text("1. Typhoons · 台风")
 
     tab(desk, "Releases")
     press(desk, "Make release")

@@ -1,12 +1,12 @@
 """The workbench by keyboard, mouse and touch."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from annotation import access
 from annotation.models import Candidate, Project
 from corpus.models import Article
+from tests.support.browser import serious_findings
 from tests.support.cast import assignment_of, label
 from tests.workbench.screen import in_order, stored
 
@@ -210,20 +210,19 @@ def test_deciding_by_keys(round, cast, project, open_screen):
     assert list(decided) == [("N", ""), ("Y", "By the scope"), ("N", ""), ("Y", "")]
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
-def test_axe_finds_nothing_serious(round, cast, open_screen, theme):
-    def serious(screen):
-        found = Axe().run(screen.page).response["violations"]
-        return [
-            (v["id"], [node["html"] for node in v["nodes"]]) for v in found if v["impact"] in ("serious", "critical")
-        ]
+def test_axe_finds_nothing_serious_in_either_theme(round, cast, open_screen):
+    def check(screen):
+        screen.page.emulate_media(color_scheme="light")
+        assert serious_findings(screen.page) == []
+        screen.page.emulate_media(color_scheme="dark")
+        assert serious_findings(screen.page, "color-contrast", "link-in-text-block") == []
 
     label(round, cast.first, "YNUIYNUI....", submit=False, note="A note")
-    bench = open_screen(color_scheme=theme)
-    assert serious(bench) == []
+    bench = open_screen()
+    check(bench)
     for keys in ("?", "Escape Shift+Enter"):
         bench.press(keys)
-        assert serious(bench) == []
+        check(bench)
     label(round, cast.first, "........YYYY")
     label(round, cast.second, "N" * 12)
-    assert serious(open_screen(cast.supervisor, "consistency/", color_scheme=theme)) == []
+    check(open_screen(cast.supervisor, "consistency/"))

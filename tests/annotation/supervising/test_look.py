@@ -1,21 +1,16 @@
 """The frame that every page shares, and the supervisor's pages in it."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from annotation.services import assignments, topics
+from tests.support.browser import serious_findings
 from tests.support.cast import label, new_round
 
 pytestmark = [pytest.mark.browser, pytest.mark.once]
 
 
-def serious_findings(page):
-    found = Axe().run(page).response["violations"]
-    return [(fault["id"], fault["nodes"][0]["html"]) for fault in found if fault["impact"] in ("serious", "critical")]
-
-
-def test_no_page_has_a_serious_accessibility_finding(
+def test_no_page_has_a_serious_accessibility_finding_or_outgrows_a_phone(
     live_server, open_page, cast, project, topic, first_round, articles
 ):
     label(first_round, cast.first, "YYNUIY")
@@ -34,11 +29,16 @@ def test_no_page_has_a_serious_accessibility_finding(
         for path in paths:
             assert page.goto(path).ok
             assert serious_findings(page) == [], path
+            page.set_viewport_size({"width": 390, "height": 800})
+            assert page.evaluate("document.documentElement.scrollWidth") == 390, path
+            page.set_viewport_size({"width": 1366, "height": 768})
 
 
 def test_the_chosen_theme_and_language_last(live_server, open_page, db):
     page = open_page(live_server)
     page.goto("/sign-in/")
+    page.get_by_role("button", name="Sign in").hover()
+    assert serious_findings(page) == []
     light = page.evaluate("getComputedStyle(document.body).backgroundColor")
     page.get_by_label("Switch between light and dark").click()
     with page.expect_navigation():
