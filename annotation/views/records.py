@@ -22,6 +22,7 @@ EVENTS_PER_PAGE = 100
 def browse(request: SignedIn, project_id: int, topic_id: int) -> HttpResponse:
     """Show the articles with one final label, the two languages side by side (the paper's Figure 4)."""
     from corpus.search.snippets import marked
+    from corpus.text.showing import shown
 
     topic = supervised_topic(request, project_id, topic_id)
     label = cleaned(BrowseForm(request.GET))["label"] or Value.RELATED
@@ -35,7 +36,7 @@ def browse(request: SignedIn, project_id: int, topic_id: int) -> HttpResponse:
     for lang in Language:
         chosen = Article.objects.filter(pk__in=finals.filter(lang=lang, final=label).values("article"))
         articles = [
-            (article, marked(article.headline, topic.keywords), marked(article.text, topic.keywords))
+            (article, marked(article.headline, topic.keywords), marked(shown(article.text), topic.keywords))
             for article in chosen.order_by("date", "pk")[start : start + ARTICLES_PER_PAGE]
         ]
         columns.append({"lang": lang, "count": counts.get((lang, label), 0), "articles": articles})

@@ -13,6 +13,7 @@ from django.db.models.functions import Cast, Left
 from annotation.models import Candidate, Topic
 from corpus.models import Article
 from corpus.text.marking import Span, spans
+from corpus.text.showing import shown
 
 # A letter that no keyword has, so that no phrase is matched across two titles.
 BETWEEN_TITLES = "\nǂ\n"
@@ -85,7 +86,15 @@ def texts(candidates: QuerySet[Candidate]) -> list[Text]:
         "topic__keywords_en",
     )
     return [
-        Text(id=pk, uid=uid, source=source, title=title, text=text, marks=_marks(title, text, zh + en), links=links)
+        Text(
+            id=pk,
+            uid=uid,
+            source=source,
+            title=title,
+            text=shown(text),
+            marks=_marks(title, text, zh + en),
+            links=links,
+        )
         for pk, links, uid, source, title, text, zh, en in found
     ]
 
