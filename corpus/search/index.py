@@ -1,7 +1,9 @@
 """The tantivy index on disk: its fields, and safe ways to read, change and replace it."""
 
+import ctypes
 import errno
 import os
+import platform
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -97,6 +99,13 @@ def _writer(index: Index) -> Iterator[IndexWriter]:
         writer.commit()
     finally:
         writer.wait_merging_threads()
+        _give_memory_back()
+
+
+def _give_memory_back() -> None:
+    """Each writer has new threads, and glibc would keep what every one of them freed."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 @contextmanager

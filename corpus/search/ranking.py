@@ -1,6 +1,6 @@
 """Fetch the best few thousand articles for a program to rerank. No article's row is read."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from math import log
 
 from tantivy import Query, Searcher
@@ -37,18 +37,6 @@ def by_terms(weights: Mapping[str, float], lang: str, selection: Selection, limi
                 query = Query.term_query(index.SCHEMA, _field(term), term, "freq")
                 queries.append(Query.boost_query(query, weights[term]))
         return _best(searcher, within(any_of(queries), selection, lang), limit)
-
-
-def frequencies(terms: Sequence[str]) -> list[int]:
-    """Return the number of articles in the whole store that have each term."""
-    with index.reading() as searcher:
-        return [searcher.doc_freq(_field(term), term) for term in terms]
-
-
-def size(lang: str) -> int:
-    """Return the number of articles of a language in the whole store."""
-    with index.reading() as searcher:
-        return searcher.doc_freq("lang", lang)
 
 
 def _field(term: str) -> str:

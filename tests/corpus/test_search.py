@@ -133,7 +133,6 @@ def test_ranking_follows_the_weights_within_a_language(news, monkeypatch):
     assert best({"pollut": 1, "strike": 5, "gdp": 9, "work": -1}) == ["port", "acid"]
     assert best({"pollut": 5, "strike": 1}) == ["acid", "port"]
     assert best({"污染": 1, "rain": 1}, "zh") == ["simple"]
-    assert (ranking.frequencies(["rain", "snow"]), ranking.size("zh")) == ([3, 0], 2)
     monkeypatch.setattr(ranking, "MOST_POSTINGS", 2)
     assert best({"rain": 1, "strike": 1}) == ["port"]
 
