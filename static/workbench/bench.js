@@ -34,6 +34,7 @@ export class Bench {
   #drawing = false;
   #wantsFocus = false;
 
+  /** `actions` add to the keys' own; `firstRow()`, if given, says where a first visit begins. */
   start(actions, firstRow) {
     this.panes = findAll(".wb-pane").map((element) => this.#makePane(element));
     this.pane = this.panes.find((pane) => pane.list.current) ?? this.panes[0];
@@ -41,7 +42,7 @@ export class Bench {
     this.queue.resume();
 
     for (const { list } of this.panes) list.current = list.rows.find((row) => this.waits(row)) ?? list.current;
-    const place = this.rows.get(history.state?.[PLACE]) ?? firstRow();
+    const place = this.rows.get(history.state?.[PLACE]) ?? firstRow?.();
     if (place) this.#place(place);
 
     const openRefusals = showRefusals(this);

@@ -1,7 +1,7 @@
 // The supervisor's screen: one list of differences, with each annotator's label and note beside the article.
 
 import { Bench } from "./bench.js";
-import { chip, data, find, make, say, update } from "./page.js";
+import { chip, data, find, make, say, tag, update } from "./page.js";
 
 const CATCH_UP_MS = 15_000;
 
@@ -25,7 +25,6 @@ class Consistency extends Bench {
 
   drawRow(row) {
     const { value, stale } = this.ledger.state(row.id);
-    const tag = (className, text) => make("span", { className }, text);
     const final = chip(value || (stale ? "" : row.unanimous));
     final.classList.toggle("unanimous", !value);
     return [
@@ -55,7 +54,7 @@ class Consistency extends Bench {
     find("#topic-name").textContent = name;
     find("#round-number").textContent = say("round", { number });
     find("#scope").textContent = scope;
-    find("#keywords").replaceChildren(...keywords.map((keyword) => make("span", { className: "keyword" }, keyword)));
+    find("#keywords").replaceChildren(...keywords.map((keyword) => tag("keyword", keyword)));
     find("#verdicts").replaceChildren(...row.labels.map(verdict));
   }
 
@@ -70,7 +69,7 @@ function verdict({ letter, value, note }) {
     { className: "wb-opinion" },
     make("b", {}, letter),
     chip(value),
-    make("span", { className: "muted" }, say(`label-${value}`)),
+    tag("muted", say(`label-${value}`)),
     make("p", {}, note),
   );
 }
@@ -83,7 +82,7 @@ async function reload() {
   location.assign(data.urls.after);
 }
 
-bench.start({ reload }, () => undefined);
+bench.start({ reload });
 
 // Pass over what other supervisors decide meanwhile. What is being read stays as it was: if it changed just before
 // a key press, that key would overwrite their decision, where it should be refused.

@@ -34,6 +34,8 @@ export function showLabel(node, value) {
 
 export const chip = (value) => showLabel(make("span"), value);
 
+export const tag = (className, text) => make("span", { className }, text);
+
 /** Tell what just happened, in the line that screen readers announce. */
 export function announce(...parts) {
   find("#announcer").replaceChildren(...parts);

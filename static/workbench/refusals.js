@@ -1,12 +1,12 @@
 // Writes that the server could not apply: what was wanted, what stands, and a choice between the two.
 
-import { chip, find, make, say, update } from "./page.js";
+import { chip, find, make, say, tag, update } from "./page.js";
 import { languageTag } from "./reader.js";
 
 // Every other reason names a state in which the round takes no writes.
 const EXPLAINED = ["overtaken", "relabelled", "unknown"];
 
-const version = ({ value, note }) => make("td", {}, chip(value), " ", make("span", { className: "muted small" }, note));
+const version = ({ value, note }) => make("td", {}, chip(value), " ", tag("muted small", note));
 
 export function showRefusals(bench) {
   const { ledger } = bench;

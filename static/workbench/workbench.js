@@ -2,7 +2,7 @@
 
 import { Bench } from "./bench.js";
 import { composing } from "./keys.js";
-import { announce, chip, data, find, findAll, make, say, update } from "./page.js";
+import { announce, chip, data, find, findAll, say, tag, update } from "./page.js";
 import { copiesOf } from "./reader.js";
 import { get } from "./server.js";
 import { offerSubmit } from "./submit.js";
@@ -19,7 +19,6 @@ class Workbench extends Bench {
 
   drawRow(row) {
     const { value, note } = this.ledger.state(row.id);
-    const tag = (className, text) => make("span", { className }, text);
     return [
       chip(value),
       this.title(row),
@@ -126,10 +125,13 @@ function cycleFilter(distance) {
   announce(filter.selectedOptions[0].textContent);
 }
 
-function showAll() {
+/** Drop the range, or with none, the search and the filter. */
+function cancel() {
+  if (bench.pane.list.anchor) return bench.go(bench.pane.list.current);
   search.value = "";
   filter.value = "all";
   bench.applySearch();
+  bench.focus();
 }
 
 let typing;
@@ -165,7 +167,7 @@ bench.start(
     filter: cycleFilter,
     topic: openTopic,
     submit: openSubmit,
-    cancel: () => (bench.pane.list.anchor ? bench.go(bench.pane.list.current) : (showAll(), bench.focus())),
+    cancel,
   },
   () => bench.whereLeftOff(),
 );

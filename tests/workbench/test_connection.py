@@ -178,6 +178,16 @@ def test_a_queue_is_sent_even_with_no_round_left_to_open(bench, round, cast):
     assert list(access.own_writes(cast.first).values_list("value", "refusal")) == [("Y", "submitted")]
 
 
+def test_a_round_that_comes_later_opens_by_itself(round, cast, open_screen):
+    page = open_screen(before=lambda page: page.clock.install()).page
+    assignments.submit(seat := assignment_of(round, cast.first))
+    page.goto("/")
+    expect(page.get_by_text("All your rounds are submitted")).to_be_visible()
+    assignments.reopen(seat, by=cast.supervisor)
+    page.clock.fast_forward("00:10")
+    expect(page.locator("#open-submit")).to_be_visible(timeout=30_000)
+
+
 def test_a_browser_that_stores_nothing_says_so(round, cast, open_screen):
     full = "Storage.prototype.setItem = () => { throw new DOMException('', 'QuotaExceededError') }"
     bench = open_screen(before=lambda page: page.add_init_script(full))
