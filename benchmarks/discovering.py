@@ -16,7 +16,7 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from benchmarks import export
+from benchmarks.commands import cost
 from benchmarks.support import FOLDER, record, timed
 from tests.support.site import CLTC, Site
 
@@ -110,12 +110,12 @@ def measure(site: Site, shape: Shape, imported: bool) -> dict[str, object]:
         # Made in another process, since a child's peak memory starts at its parent's.
         making = f"inputs.gigaword({shape.articles}, chinese={shape.chinese}, size={shape.size})"
         folder = site.python(f"from benchmarks import inputs; print({making})").strip()
-        figures["import"] = export.timed(site, *CLTC, "import", folder)
+        figures["import"] = cost(site, *CLTC, "import", folder)
     site.run("project", "create", PROJECT)
-    figures["discover"] = export.timed(site, *CLTC, "discover", PROJECT, "--clusters", shape.clusters)
+    figures["discover"] = cost(site, *CLTC, "discover", PROJECT, "--clusters", shape.clusters)
     working = f"json.dumps(in_a_worker({shape.accepted}))"
     figures |= json.loads(site.python(f"import json; from benchmarks.discovering import in_a_worker; print({working})"))
-    figures["expand_command"] = export.timed(site, *CLTC, "expand", PROJECT, "--topic", 1)
+    figures["expand_command"] = cost(site, *CLTC, "expand", PROJECT, "--topic", 1)
     return figures
 
 

@@ -6,15 +6,14 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-import dj_database_url
-
-from cltc import home
+from cltc import environment, home
+from cltc.environment import setting
 
 CLTC_HOME = home.locate()
-CLTC_URL = os.environ.get("CLTC_URL", "").rstrip("/")
+CLTC_URL = setting("CLTC_URL", environment.web_address, "")
 CLTC_IMPORT_FOLDERS = [Path(p).resolve() for p in os.environ.get("CLTC_IMPORT_FOLDERS", "").split(os.pathsep) if p]
-CLTC_PROCESSES = int(os.environ.get("CLTC_PROCESSES") or min(os.cpu_count() or 1, 4))
-CLTC_LEASE = timedelta(seconds=float(os.environ.get("CLTC_LEASE_SECONDS", "60")))
+CLTC_PROCESSES = setting("CLTC_PROCESSES", environment.positive, min(os.cpu_count() or 1, 4))
+CLTC_LEASE = timedelta(seconds=setting("CLTC_LEASE_SECONDS", environment.positive, 60))
 
 # A wheel carries the assets inside the package; a checkout keeps them beside it.
 PACKAGE = Path(__file__).parent
@@ -87,7 +86,7 @@ WHITENOISE_USE_FINDERS = True
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
 LOCALE_PATHS = [ASSETS / "locale"]
-TIME_ZONE = os.environ.get("CLTC_TIME_ZONE", "UTC")
+TIME_ZONE = setting("CLTC_TIME_ZONE", environment.time_zone, "UTC")
 
 # Storage and jobs
 
@@ -100,12 +99,12 @@ SQLITE: dict[str, Any] = {
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
     },
 }
-DATABASES = {"default": dj_database_url.parse(url) if (url := os.environ.get("DATABASE_URL")) else SQLITE}
+DATABASES = {"default": setting("DATABASE_URL", environment.postgresql, SQLITE)}
 DATABASES["default"]["CONN_MAX_AGE"] = None
 DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
 
 CELERY_APP = "cltc.celery.app"
-CELERY_BROKER_URL = os.environ.get("REDIS_URL") or "filesystem://localhost"
+CELERY_BROKER_URL = setting("REDIS_URL", environment.redis, "filesystem://localhost")
 
 # Who may connect, and how
 
@@ -135,7 +134,7 @@ AXES_FAILURE_LIMIT = 10
 AXES_COOLOFF_TIME = timedelta(minutes=10)
 AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
 AXES_LOCKOUT_TEMPLATE = "429.html"
-CLTC_PROXIES = int(os.environ.get("CLTC_PROXIES", "1" if _address.scheme == "https" else "0"))
+CLTC_PROXIES = setting("CLTC_PROXIES", environment.count, 1 if _address.scheme == "https" else 0)
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [

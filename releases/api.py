@@ -14,7 +14,7 @@ from rest_framework.views import APIView
 
 from annotation import access
 from jobs.api import JobSerializer
-from releases.contents import FORMATS, Options
+from releases.contents import FORMATS, LARGEST_DRAW, LARGEST_SEED, Options
 from releases.models import Release
 from releases.services import archives, uploads
 
@@ -29,16 +29,16 @@ class ReleaseOptionsSerializer(serializers.Serializer[Options]):
     ids_only = serializers.BooleanField(default=False, help_text="Leave out the articles' titles and texts.")
     annotators = serializers.BooleanField(default=False, help_text="Add each annotator's labels, under pseudonyms.")
     topics = serializers.IntegerField(
-        min_value=1, max_value=10**6, allow_null=True, default=None, help_text="Draw this many topics."
+        min_value=1, max_value=LARGEST_DRAW, allow_null=True, default=None, help_text="Draw this many topics."
     )
     max_articles = serializers.IntegerField(
         min_value=1,
-        max_value=10**6,
+        max_value=LARGEST_DRAW,
         allow_null=True,
         default=None,
         help_text="Keep only related articles, at most this many for each topic.",
     )
-    seed = serializers.IntegerField(min_value=0, max_value=2**31 - 1, default=0)
+    seed = serializers.IntegerField(min_value=0, max_value=LARGEST_SEED, default=0)
 
 
 class ReleaseSerializer(serializers.ModelSerializer[Release]):

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import islice, repeat
 from typing import Any, TypeVar
 
-from django.db.models import Count
+from django.db.models import QuerySet, Sum
 
 from annotation import access
-from annotation.models import Candidate, Project, Round, Topic
+from annotation.models import Candidate, Project, Round, Tally, Topic
 from corpus.identity import text_hash
 from corpus.models import Article
 from corpus.terms import stored_terms
@@ -24,9 +24,17 @@ def topic_id(topic: Topic) -> str:
     return topic.external_id or str(topic.number)
 
 
+def _tallies(project: Project) -> QuerySet[Tally]:
+    return access.tallies(project).filter(round__topic__dropped=False)
+
+
+def count_final_labels(project: Project) -> int:
+    return _tallies(project).exclude(final="").aggregate(count=Sum("items", default=0))["count"]
+
+
 def topics_with(project: Project, labels: Collection[str]) -> list[Topic]:
     """Return the topics that have any of these final labels, in a release's order."""
-    labelled = access.final_candidates(project).filter(final__in=labels).values("topic")
+    labelled = _tallies(project).filter(final__in=labels).values("round__topic")
     return sorted(project.topics.filter(pk__in=labelled), key=lambda topic: topic_order(topic_id(topic)))
 
 
@@ -81,11 +89,12 @@ def discovery_runs(topics: list[Topic]) -> list[dict[str, Any]]:
 
 def left_out(project: Project) -> dict[str, int]:
     """Count what the project has that no release of it holds."""
-    candidates = Candidate.objects.filter(topic__project=project, topic__dropped=False)
-    by_status = dict(candidates.values_list("status").annotate(Count("pk")).order_by())
-    labelled = access.final_candidates(project).values("topic")
+    open_rounds = Round.objects.filter(topic__project=project, topic__dropped=False, reviewable=False)
+    being_labelled = Candidate.objects.filter(topic__in=open_rounds.values("topic"), status=Candidate.Status.OPEN)
+    by_status = dict(_tallies(project).values_list("status").annotate(Sum("items")))
+    labelled = _tallies(project).exclude(final="").values("round__topic")
     return {
-        "being_labelled": by_status.get(Candidate.Status.OPEN, 0),
+        "being_labelled": being_labelled.count(),
         "waiting_for_decision": by_status.get(Candidate.Status.WAITING, 0),
         "not_read": by_status.get(Candidate.Status.UNFINISHED, 0),
         "topics_without_labels": project.topics.filter(dropped=False).exclude(pk__in=labelled).count(),

@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from jobs import console
-from releases.contents import FORMATS, Options
+from releases.contents import FORMATS, LARGEST_DRAW, LARGEST_SEED, Options
 
 
 @click.command()
@@ -21,14 +21,14 @@ from releases.contents import FORMATS, Options
 )
 @click.option("--annotators", is_flag=True, help="Add each annotator's own labels, under pseudonyms.")
 @click.option("--ids-only", is_flag=True, help="Leave out the articles' titles and texts.")
-@click.option("--topics", type=click.IntRange(1, 10**6), metavar="N", help="Draw N topics.")
+@click.option("--topics", type=click.IntRange(1, LARGEST_DRAW), metavar="N", help="Draw N topics.")
 @click.option(
     "--max-articles",
-    type=click.IntRange(1, 10**6),
+    type=click.IntRange(1, LARGEST_DRAW),
     metavar="M",
     help="Keep only related articles: at most M for each topic, evenly from both languages.",
 )
-@click.option("--seed", type=click.IntRange(0, 2**31 - 1), default=0, metavar="S", help="Seed of the draws.")
+@click.option("--seed", type=click.IntRange(0, LARGEST_SEED), default=0, metavar="S", help="Seed of the draws.")
 def export(project: str, folder: Path, formats: tuple[str, ...], **choices: Any) -> None:
     """Write a project's release to DIR, which must be new or empty."""
     if "all" in formats:

@@ -7,6 +7,8 @@ from jobs.errors import UserError
 
 FORMAT_VERSION = 1
 FORMATS = ("xml", "jsonl", "csv", "qrels", "cluto")
+LARGEST_DRAW = 10**6
+LARGEST_SEED = 2**31 - 1
 TOPIC_NUMBER = re.compile(r"0|[1-9][0-9]{0,8}")
 
 

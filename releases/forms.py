@@ -4,7 +4,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from corpus.forms import OptionsForm
-from releases.contents import Options
+from releases.contents import LARGEST_DRAW, LARGEST_SEED, Options
 
 FORMAT_TITLES = {
     "xml": _("XML, as in the CLTC paper"),
@@ -31,9 +31,11 @@ class ReleaseForm(forms.Form):
         required=False,
         help_text=_("For licensed text. Whoever has imported the same articles can restore it."),
     )
-    topics = forms.IntegerField(label=_("Topics"), min_value=1, max_value=10**6, required=False)
-    max_articles = forms.IntegerField(label=_("Articles per topic"), min_value=1, max_value=10**6, required=False)
-    seed = forms.IntegerField(label=_("Seed"), min_value=0, max_value=2**31 - 1, initial=0, required=False)
+    topics = forms.IntegerField(label=_("Topics"), min_value=1, max_value=LARGEST_DRAW, required=False)
+    max_articles = forms.IntegerField(
+        label=_("Articles per topic"), min_value=1, max_value=LARGEST_DRAW, required=False
+    )
+    seed = forms.IntegerField(label=_("Seed"), min_value=0, max_value=LARGEST_SEED, initial=0, required=False)
 
     def options(self) -> Options:
         given: dict[str, Any] = {"formats": ["jsonl"]}

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
-from annotation import access
 from annotation.models import Project, Topic
 from annotation.models.projects import TABLE_3
 from jobs import transactions
@@ -67,7 +66,7 @@ def write(project: Project, options: Options, output: Output, progress: Progress
 
 
 def _chosen_topics(project: Project, options: Options) -> list[Topic]:
-    if not access.final_candidates(project).exists():
+    if not collecting.count_final_labels(project):
         raise Conflict("%(project)s has no final labels yet, so there is nothing to release.", project=project)
     is_subset = options.topics or options.max_articles
     topics = collecting.topics_with(project, ["Y"] if is_subset else ["Y", "N", "I"])

@@ -27,7 +27,7 @@ def release_list(request: HttpRequest, project_id: int) -> HttpResponse:
         "project": project,
         "form": form,
         "releases": archives.visible_to(request.user).filter(project=project),
-        "final_labels": access.final_candidates(project).count(),
+        "final_labels": collecting.count_final_labels(project),
         "left_out": collecting.left_out(project),
     }
     return render(request, "releases/list.html", context, status=422 if form.errors else 200)

@@ -24,8 +24,26 @@ COMPOSE = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
 
 def test_every_setting_is_in_the_manual():
     source = "".join(path.read_text() for path in (ROOT / "cltc").glob("*.py"))
-    read = set(re.findall(r'environ\.get\("(\w+)"', source)) - {"CLTC_HOST"}  # `cltc serve` sets that one itself.
+    read = set(re.findall(r'(?:environ\.get|setting)\("(\w+)"', source)) - {"CLTC_HOST"}  # `cltc serve` sets that.
     assert read == set(re.findall(r"^\| `([A-Z_]+)` \|", MANUAL, re.MULTILINE))
+
+
+@pytest.mark.once
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("CLTC_PROCESSES", "0"),
+        ("CLTC_PROXIES", "yes"),
+        ("CLTC_TIME_ZONE", "Beijing"),
+        ("CLTC_URL", "cltc.example.org"),
+        ("DATABASE_URL", "cltc:secret@127.0.0.1/cltc"),
+        ("REDIS_URL", "127.0.0.1"),
+    ],
+)
+def test_a_wrong_setting_is_named(tmp_path, name, value):
+    done = Site(tmp_path, **{name: value}).run("reindex", check=False)
+    assert re.fullmatch(f"Error: {name} must be .*\n", done.stderr)
+    assert "secret" not in done.stderr
 
 
 def test_only_the_web_port_is_published():

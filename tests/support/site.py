@@ -1,6 +1,7 @@
 """A real site in processes of its own, run by the commands that users run."""
 
 import os
+import shutil
 import socket
 import sqlite3
 import subprocess
@@ -18,6 +19,7 @@ import requests
 ROOT = Path(__file__).parents[2]
 SAMPLE = ROOT / "cltc" / "demo" / "sample"
 CLTC = [sys.executable, "-m", "cltc"]
+OPEN_SITE = "from jobs.console import open_site; open_site()\n"
 
 
 def free_port():
@@ -40,18 +42,25 @@ def run_sql(url, statement):
 
 
 class Site:
-    """A home and a database of its own: a new one on the server that `database_server` names, or else SQLite."""
+    """A home and a database of its own: a new one on the server that `database_server` names, or else SQLite.
 
-    def __init__(self, home, database_server="", redis_url="", **env):
+    It is empty, or a copy of `template`, which must not be running.
+    """
+
+    def __init__(self, home, database_server="", redis_url="", template=None, **env):
         self.home, self.port = Path(home), free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.processes = []
         self.database_server, self.database = database_server, f"cltc_site_{uuid.uuid4().hex}"
         self.env = os.environ | {"CLTC_HOME": str(home), "CLTC_PROCESSES": "1", "PYTHONPATH": str(ROOT)}
         self.env |= {"DATABASE_URL": "", "REDIS_URL": redis_url, "CLTC_REDIS_PREFIX": f"{self.database}:", **env}
+        self.env["DJANGO_SETTINGS_MODULE"] = "cltc.settings"
         self.env.pop("DJANGO_ALLOW_ASYNC_UNSAFE", None)  # The browser fixture sets it, for this process alone.
+        if template:
+            shutil.copytree(template.home, self.home)
         if database_server:
-            run_sql(database_server, f"CREATE DATABASE {self.database}")
+            original = urlsplit(template.env["DATABASE_URL"]).path[1:] if template else "DEFAULT"
+            run_sql(database_server, f"CREATE DATABASE {self.database} TEMPLATE {original}")
             self.env["DATABASE_URL"] = urlsplit(database_server)._replace(path=f"/{self.database}").geturl()
 
     def run(self, *args, check=True, input=None):
@@ -60,12 +69,10 @@ class Site:
 
     def python(self, code):
         """Run Python with the site's Django set up, and return what it prints."""
-        opening = "from jobs.console import open_site; open_site()\n"
-        return self._run([sys.executable, "-c", opening + code], True, None).stdout
+        return self._run([sys.executable, "-c", OPEN_SITE + code], True, None).stdout
 
     def _run(self, command, check, input):
-        env = self.env | {"DJANGO_SETTINGS_MODULE": "cltc.settings"}
-        done = subprocess.run(command, env=env, input=input, capture_output=True, text=True, timeout=600)
+        done = subprocess.run(command, env=self.env, input=input, capture_output=True, text=True, timeout=600)
         assert not check or done.returncode == 0, done.stderr
         return done
 
