@@ -1,33 +1,30 @@
 """Write a release aside and move it into place whole, so that a kill or a full disk leaves no half release."""
 
-import glob
 import hashlib
 import os
 import shutil
 import tempfile
 import zipfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any, TextIO
 
 import orjson
-from filelock import FileLock, Timeout
 
 from jobs.errors import UserError
-from releases import zips
+from releases import aside, zips
 
 MANIFEST = "manifest.json"
-ASIDE = ".{}.partial-"
 
 
 class Output:
     """A release's files and their checksums, in a folder."""
 
-    def __init__(self, aside: Path, files: ExitStack) -> None:
-        self.root = aside / "release"
+    def __init__(self, work: Path, files: ExitStack) -> None:
+        self.root = work / "release"
         self.root.mkdir()
-        self._aside, self._files = aside, files
+        self._work, self._files = work, files
         self._streams: dict[str, TextIO] = {}
         self._folders = {""}
         self._checksums = self.scratch()
@@ -43,7 +40,7 @@ class Output:
 
     def scratch(self) -> IO[str]:
         """Open a file that is no part of the release, on the disk that has room for it."""
-        return self._files.enter_context(tempfile.TemporaryFile("w+", encoding="utf-8", newline="", dir=self._aside))
+        return self._files.enter_context(tempfile.TemporaryFile("w+", encoding="utf-8", newline="", dir=self._work))
 
     def finish(self, description: dict[str, Any]) -> None:
         """Write the manifest. Its list of files is copied from disk, since it has a line for every article."""
@@ -71,9 +68,9 @@ class Output:
 class ZipOutput(Output):
     """The same files in a zip archive."""
 
-    def __init__(self, aside: Path, files: ExitStack) -> None:
-        super().__init__(aside, files)
-        self.path = aside / "release.zip"
+    def __init__(self, work: Path, files: ExitStack) -> None:
+        super().__init__(work, files)
+        self.path = work / "release.zip"
         self._archive = files.enter_context(zipfile.ZipFile(self.path, "w"))
 
     def finish(self, description: dict[str, Any]) -> None:
@@ -93,44 +90,25 @@ class ZipOutput(Output):
 
 @contextmanager
 def to_zip(destination: Path) -> Iterator[Output]:
-    with _aside(destination.parent, destination.name) as aside:
+    with aside.folder(destination.parent, destination.name) as work:
         with ExitStack() as files:
-            yield (output := ZipOutput(aside, files))
+            yield (output := ZipOutput(work, files))
         output.path.replace(destination)
 
 
 @contextmanager
 def to_folder(destination: Path) -> Iterator[Output]:
     target = destination.resolve()
-    leftover = ASIDE.format(target.name)
+    leftover = aside.PREFIX.format(target.name)
     if target.exists() and (not target.is_dir() or any(not p.name.startswith(leftover) for p in target.iterdir())):
         raise UserError("%(path)s is not an empty folder. Name a new one, or remove it first.", path=destination)
     # Neither a mounted volume nor the shell's own folder can be replaced, so they are filled instead.
     fill = target.exists() and (target.is_mount() or target == Path.cwd())
-    with _aside(target if fill else target.parent, target.name) as aside:
+    with aside.folder(target if fill else target.parent, target.name) as work:
         with ExitStack() as files:
-            yield (output := Output(aside, files))
+            yield (output := Output(work, files))
         if fill:
             for path in sorted(output.root.iterdir(), key=lambda path: path.name == MANIFEST):
                 path.rename(target / path.name)
         else:
             output.root.rename(target)
-
-
-@contextmanager
-def _aside(parent: Path, name: str) -> Iterator[Path]:
-    parent.mkdir(parents=True, exist_ok=True)
-    clear_leftovers(parent, name)
-    aside = Path(tempfile.mkdtemp(prefix=ASIDE.format(name), dir=parent))
-    try:
-        with FileLock(aside / "lock"):
-            yield aside
-    finally:
-        shutil.rmtree(aside, ignore_errors=True)
-
-
-def clear_leftovers(parent: Path, name: str) -> None:
-    """Remove what killed exports left. A living one holds its lock."""
-    for lock in list(parent.glob(glob.escape(ASIDE.format(name)) + "*/lock")):
-        with suppress(Timeout, FileNotFoundError), FileLock(lock, timeout=0):
-            shutil.rmtree(lock.parent, ignore_errors=True)

@@ -112,13 +112,13 @@ def _release(folder: Folder, verify: bool) -> Incoming:
     for line, topic in _rows(folder, "topics.jsonl", ReleasedTopic):
         names = (topic.id, topic.name_zh, topic.name_en)
         if not topic.id or topic.id in topics or max(map(len, names)) > LONGEST_NAME:
-            raise _bad_line("topics.jsonl", line)
+            raise _bad_line("topics.jsonl", line, f"Expected a new id, and names of up to {LONGEST_NAME} characters")
         topics[topic.id] = topic
 
     def labels() -> Iterator[tuple[str, FinalLabel]]:
         for line, label in _rows(folder, "labels.jsonl", FinalLabel):
             if label.topic_id not in topics or label.label not in GRADES:
-                raise _bad_line("labels.jsonl", line)
+                raise _bad_line("labels.jsonl", line, "Expected a topic of topics.jsonl, and the label Y, N or I")
             yield f"labels.jsonl:{line}", label
 
     project = manifest.project
@@ -135,8 +135,8 @@ def _manifest(folder: Folder) -> Manifest:
                 known=FORMAT_VERSION,
             )
         return _decode(text, Manifest)
-    except ValueError:
-        raise UserError("manifest.json is damaged, or is not the manifest of a CLTC release.") from None
+    except ValueError as error:
+        raise UserError("manifest.json is damaged, or is not a CLTC release’s: %(cause)s", cause=error) from None
 
 
 def _file(folder: Folder, name: str) -> Folder:
@@ -175,18 +175,18 @@ def _rows(folder: Folder, name: str, row_type: type[Row]) -> Iterator[tuple[int,
         if text.strip():
             try:
                 yield line, _decode(text, row_type)
-            except ValueError:
-                raise _bad_line(name, line) from None
+            except ValueError as error:
+                raise _bad_line(name, line, error) from None
 
 
 def _decode(text: str, kind: type[Row]) -> Row:
     if r"\u0000" in text and ESCAPED_NUL.search(text):
-        raise ValueError("NUL")
+        raise ValueError("Text cannot hold NUL")
     return msgspec.json.decode(text, type=kind)
 
 
-def _bad_line(name: str, line: int) -> UserError:
-    return UserError("Line %(line)s of %(name)s is not a valid record of a release.", name=name, line=line)
+def _bad_line(name: str, line: int, cause: object) -> UserError:
+    return UserError("Line %(line)s of %(name)s is not a valid record: %(cause)s", name=name, line=line, cause=cause)
 
 
 def _judgments(files: list[Path], shown: str, encoding: str | None) -> Incoming:

@@ -32,7 +32,11 @@ def opened(path: Path) -> Iterator[zipfile.ZipFile]:
             file = stack.enter_context(tempfile.TemporaryFile())
             with Source.at(path).unpacked() as unpacked:
                 shutil.copyfileobj(unpacked, file)
-        yield stack.enter_context(zipfile.ZipFile(file))
+        archive = stack.enter_context(zipfile.ZipFile(file))
+        for member in archive.infolist():  # Windows PowerShell packs with its own separator.
+            member.filename = member.filename.replace("\\", "/")
+            archive.NameToInfo[member.filename] = member
+        yield archive
 
 
 def folder_of(archive: zipfile.ZipFile, file_name: str) -> str | None:

@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -17,7 +16,7 @@ from django.utils import timezone
 from cltc.backup import FORMAT, MANIFEST, tables
 from jobs import transactions
 from jobs.errors import UserError
-from releases import zips
+from releases import aside, zips
 
 LASTING_FOLDERS = ("lexicons", "links", "releases", "uploads")  # The rest of CLTC_HOME is derived, or not ours.
 
@@ -27,8 +26,8 @@ def save(path: Path, report: Callable[[int, int], None]) -> None:
     if not path.parent.is_dir():
         raise UserError("There is no folder %(folder)s.", folder=path.parent)
     models = list(tables.kept(apps))
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".cltc-backup-") as aside:
-        draft = Path(aside, path.name)
+    with aside.folder(path.parent, path.name) as work:
+        draft = work / "backup.zip"
         draft.touch(mode=0o600)  # It holds password hashes and licensed text.
         with ZipFile(draft, "w") as archive:
             rows = {}

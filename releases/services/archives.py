@@ -12,7 +12,7 @@ from annotation.models import Project
 from jobs import queueing
 from jobs.errors import Conflict
 from jobs.running import Run
-from releases import output
+from releases import aside, output
 from releases.contents import Options
 from releases.models import Release
 from releases.services import exporting
@@ -66,4 +66,4 @@ def delete(release: Release) -> None:
     path = release.path
     release.delete()
     path.unlink(missing_ok=True)
-    output.clear_leftovers(path.parent, path.name)
+    aside.clear_leftovers(path.parent, path.name)

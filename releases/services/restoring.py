@@ -1,9 +1,7 @@
 """Make a project of labels that come from elsewhere."""
 
-import tempfile
 from collections import defaultdict
 from dataclasses import replace
-from pathlib import Path
 from typing import TypedDict
 
 import orjson
@@ -13,12 +11,12 @@ from annotation.distances import TABLE_3
 from annotation.models import Candidate, Project, Topic
 from annotation.services import drafts, projects, rounds, topics
 from corpus.identity import distinct_uid
-from corpus.importing.services import import_in_job, import_paths
+from corpus.importing import services as batches
 from corpus.models import Article, Batch
 from jobs import registry, transactions
 from jobs.errors import Conflict, UserError
 from jobs.running import Run
-from releases import matching
+from releases import aside, matching
 from releases.collecting import pages
 from releases.contents import TOPIC_NUMBER, FinalLabel, ReleasedArticle, ReleasedTopic, topic_order
 from releases.matching import Match
@@ -94,8 +92,8 @@ def _bring_articles(run: Run, incoming: Incoming, name: str) -> dict[str, Match]
         if article.id == distinct_uid(article.original_id, article.text_hash):
             Article.objects.filter(pk=found.pk).update(original_id=article.original_id)
 
-    with tempfile.TemporaryDirectory(dir=settings.CLTC_HOME) as scratch:
-        file = Path(scratch, "articles.jsonl")
+    with aside.folder(settings.CLTC_HOME, "articles") as work:
+        file = work / "articles.jsonl"
         with file.open("wb") as lines:
             for article, found in matching.by_content(incoming.articles()):
                 if found:
@@ -104,9 +102,11 @@ def _bring_articles(run: Run, incoming: Incoming, name: str) -> dict[str, Match]
                     lines.write(orjson.dumps({field: getattr(article, field) for field in IMPORTED_FIELDS}) + b"\n")
                     brought.append(replace(article, title=None, text=None))
         if brought and run.job.queue == registry.FOREGROUND:
-            import_paths([file], name=name)
+            batches.import_paths([file], name=name)
         elif brought:
-            import_in_job(run, [file], name=name)
+            batches.import_in_job(run, [file], name=name)
+            for of_earlier_attempt in Batch.objects.filter(job=run.job, ready=False):
+                batches.delete(of_earlier_attempt)
     for article, found in matching.by_content(brought):
         if found:
             keep(article, found)

@@ -2,6 +2,7 @@ import errno
 import gzip
 import json
 import shutil
+import zipfile
 from datetime import timedelta
 from pathlib import Path
 from threading import Thread
@@ -9,6 +10,7 @@ from threading import Thread
 import pytest
 from click.testing import CliRunner
 from django.contrib.auth.models import User
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 from django.db import connection
 from django.utils import timezone
@@ -17,12 +19,13 @@ from annotation import access
 from annotation.models import Event, Project, Round
 from annotation.services import members, projects, rounds, topics
 from corpus.importing.services import import_paths
-from corpus.models import Article
+from corpus.models import Article, Batch
+from corpus.search import indexer
 from jobs import console
 from jobs.errors import UserError
 from jobs.models import Job
 from releases.commands import project_import
-from releases.services import restoring
+from releases.services import restoring, uploads
 from tests.support.cast import label, new_round, signed_in
 
 STORY = " ".join(f"Inspectors found that outlet {n} of the paper mill had fouled the river." for n in range(12))
@@ -120,12 +123,14 @@ def test_an_ids_only_release_is_restored_by_original_id_and_text(another_site, o
     assert (unrelated.uid, unrelated.text) == ("B", "Another text with the same id.")
 
 
-def test_the_same_site_reuses_its_articles_and_needs_a_new_name(original, export, run, tmp_path):
+def test_the_same_site_reuses_its_articles_and_needs_a_new_name(original, export, files_of, run, tmp_path):
     original.save()
-    packed = shutil.make_archive(tmp_path / "again", "zip", export(original).parent)
+    with zipfile.ZipFile(packed := tmp_path / "again.zip", "w") as archive:
+        for name, content in files_of(export(original).parent).items():
+            archive.writestr(name.replace("/", "\\"), content)  # As Windows PowerShell packs a folder.
     with pytest.raises(UserError, match="another name"):
         run(packed)
-    Path(packed).write_bytes(gzip.compress(Path(packed).read_bytes()))
+    packed.write_bytes(gzip.compress(packed.read_bytes()))
     assert finals(run(packed, "--name", "Check")) == finals(original)
     assert Article.objects.count() == len(ARTICLES)
 
@@ -139,7 +144,7 @@ def test_the_same_site_reuses_its_articles_and_needs_a_new_name(original, export
         ("manifest.json", '"project"', '"other"', [], "manifest.json is damaged"),
         ("labels.jsonl", '"N"', '"U"', ["--skip-checksums"], "Line 2 of labels.jsonl"),
         ("topics.jsonl", '"river"', r'"\u0000"', ["--skip-checksums"], "Line 1 of topics.jsonl"),
-        ("topics.jsonl", '"river"', "7", ["--skip-checksums"], "Line 1 of topics.jsonl"),
+        ("topics.jsonl", '"river"', "7", ["--skip-checksums"], "Line 1 of topics.jsonl .*keywords_en"),
     ],
 )
 def test_a_changed_release_is_refused_whole(original, export, run, file, old, new, options, cause):
@@ -242,3 +247,28 @@ def test_an_uploaded_release_brings_its_articles(another_site, original, export,
     assert (job["state"], job["error"]) == ("done", None)
     assert finals(Project.objects.get(pk=job["result"]["project_id"])) == expected
     assert "Rivers" in admin.get("/projects/import/").text
+
+
+def test_an_upload_whose_worker_died_among_its_articles_is_taken_up_again(
+    another_site, original, export, run_jobs, tmp_path, monkeypatch
+):
+    def die(*args, **options):
+        raise SystemExit
+
+    expected = finals(original)
+    packed = Path(shutil.make_archive(tmp_path / "release", "zip", export(original)))
+    another_site()
+    job = uploads.start(
+        SimpleUploadedFile("release.zip", packed.read_bytes()),
+        by=User.objects.create_superuser("admin"),
+        name="",
+        skip_missing=False,
+    )
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(indexer, "index_some", die)
+        run_jobs()
+    assert Article.objects.exists()
+    Job.objects.filter(pk=job.pk).update(state="queued")
+    run_jobs()
+    assert finals(Project.objects.get()) == expected
+    assert list(Batch.objects.values_list("ready", flat=True)) == [True]
