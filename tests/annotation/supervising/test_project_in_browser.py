@@ -47,7 +47,13 @@ def test_a_topic_made_by_hand_is_assigned_and_handed_over(live_server, open_page
 def test_a_double_click_and_a_reload_make_one_invitation_which_can_be_copied(live_server, open_page, cast, project):
     desk = open_page(live_server, "admin")
     desk.goto(f"/projects/{project.pk}/members/")
-    desk.get_by_role("button", name="Create link").dblclick(delay=30)
+    # The page stays, as it does while a slow server works on the first click.
+    desk.evaluate("window.sent = 0; addEventListener('submit', (event) => { sent++; event.preventDefault(); })")
+    desk.get_by_role("button", name="Create link").dblclick()
+    assert desk.evaluate("sent") == 1
+
+    desk.reload()
+    press(desk, "Create link")
     link = desk.input_value("#secret")
     desk.get_by_role("button", name="Copy").click()
     desk.reload()
