@@ -17,8 +17,9 @@ from benchmarks import labelled
 from benchmarks.large_site import large_site, serve_quietly
 from benchmarks.peers.ours import sign_in
 from benchmarks.peers.tool import Client
-from benchmarks.support import FOLDER, record, timed
-from tests.access.walking import Route, routes
+from benchmarks.support import record, timed
+from tests.access.routes import Route, routes
+from tests.support.site import SAMPLE
 
 REPEATS = 3
 SLOWEST = 8
@@ -134,7 +135,7 @@ def summary(times: dict[str, list[float]]) -> dict[str, object]:
 def main() -> None:
     figures, covered = {}, set()
     with large_site() as site:
-        site.env["CLTC_IMPORT_FOLDERS"] = str(FOLDER)
+        site.env["CLTC_IMPORT_FOLDERS"] = str(SAMPLE)
         serve_quietly(site)
         patterns, projects = json.loads(site.python("from benchmarks import pages; pages.describe_site()"))
         admin = sign_in(site.url, "admin", labelled.PASSWORD)

@@ -12,7 +12,8 @@ from django.utils import timezone
 from annotation.models import Candidate, Label, Role
 from annotation.services import assignments, labelling, members
 from cltc import urls
-from tests.access.walking import Visitor, query_names, routes, undone
+from tests.access.routes import routes
+from tests.access.walking import Visitor, query_names, undone
 from tests.access.world import body_for, values_for
 from tests.support.cast import assignment_of, candidates_of, decide, label, member, new_round
 

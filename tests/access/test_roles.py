@@ -8,7 +8,8 @@ from django.contrib.auth.models import User
 from annotation.models import Role
 from annotation.services import members, projects
 from corpus.models import Batch
-from tests.access.walking import Visitor, routes
+from tests.access.routes import routes
+from tests.access.walking import Visitor
 from tests.access.world import values_for
 from tests.support.cast import label, member
 

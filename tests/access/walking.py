@@ -1,6 +1,5 @@
-"""Visit every route of the URL configuration, leaving the site as it was."""
+"""Visit routes, leaving the site as it was."""
 
-import re
 from contextlib import contextmanager
 from typing import NamedTuple
 from unittest import mock
@@ -9,27 +8,8 @@ from django.conf import settings
 from django.db import connection, transaction
 from django.http import QueryDict
 from django.test import Client
-from django.urls import get_resolver
 
 from tests.support.cast import signed_in
-
-PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>")
-
-
-class Route(NamedTuple):
-    method: str
-    pattern: str
-
-    def __str__(self):
-        return f"{self.method} /{self.pattern}"
-
-    @property
-    def parameters(self):
-        return PARAMETER.findall(self.pattern)
-
-    def address(self, values):
-        assert set(self.parameters) <= set(values), f"Give {self}'s parameters values in tests/access/world.py"
-        return "/" + PARAMETER.sub(lambda found: str(values[found[1]]), self.pattern)
 
 
 class Reply(NamedTuple):
@@ -37,18 +17,6 @@ class Reply(NamedTuple):
     headers: dict
     body: str
     wrote: bool
-
-
-def routes(patterns=None, prefix=""):
-    for entry in get_resolver().url_patterns if patterns is None else patterns:
-        if hasattr(entry, "url_patterns"):
-            yield from routes(entry.url_patterns, prefix + str(entry.pattern))
-            continue
-        view = getattr(entry.callback, "cls", None)
-        methods = (
-            [m for m in ("get", "post", "put", "patch", "delete") if hasattr(view, m)] if view else ["get", "post"]
-        )
-        yield from (Route(method.upper(), prefix + str(entry.pattern)) for method in methods)
 
 
 @contextmanager
