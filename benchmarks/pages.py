@@ -8,6 +8,7 @@ import json
 import os
 import statistics
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -27,6 +28,7 @@ TARGET_MS = 200
 # By the end of a route's pattern, the queries to time it with.
 QUERIES = {
     "search/": ["q=中国", "q=the", "q=oil prices"],
+    "batches/server/": [f"path={SAMPLE}"],
     "texts/": ["candidates={candidates}"],
     "glosses/": ["text=长江生态环境继续恶化"],
     "decisions/": ["since={now}"],
@@ -89,7 +91,6 @@ def views(
             began = time.perf_counter()
             status = get().status_code
             seconds = [time.perf_counter() - began]
-            assert status < 400 or status in (404, 405), f"{route}?{query} answered {status}"
             yield pattern, query, status, seconds + [timed(get) for _ in range(REPEATS if status < 400 else 0)]
 
 
@@ -133,7 +134,7 @@ def summary(times: dict[str, list[float]]) -> dict[str, object]:
 
 
 def main() -> None:
-    figures, covered = {}, set()
+    figures, statuses = {}, defaultdict(set)
     with large_site() as site:
         site.env["CLTC_IMPORT_FOLDERS"] = str(SAMPLE)
         serve_quietly(site)
@@ -142,13 +143,15 @@ def main() -> None:
         for name, values in projects.items():
             annotator, times = sign_in(site.url, values["annotator"], labelled.PASSWORD), {}
             for pattern, query, status, seconds in views(patterns, values, admin, annotator):
-                covered |= {pattern} if status != 404 else set()
+                statuses[pattern].add(status)
                 if status < 400:
                     times[f"/{pattern}?{query}".removesuffix("?")] = seconds
             done = actions(values, admin, annotator)
             figures[name] = summary(times) | {"actions_ms": {what: round(s * 1000) for what, s in done.items()}}
     record("pages-postgresql" if os.environ.get("DATABASE_URL") else "pages", figures)
-    assert covered == set(patterns), f"Not timed in any project: {set(patterns) - covered}"
+    # A project may lack what a route shows (404), but some project must have it. Actions refuse a GET (405).
+    missed = {pattern: seen for pattern, seen in statuses.items() if seen == {404} or seen - {200, 302, 404, 405}}
+    assert not missed, f"Not timed: {missed}"
 
 
 if __name__ == "__main__":
