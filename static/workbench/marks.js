@@ -40,7 +40,7 @@ export function paragraphs(text, { keywords = [], hits = [], links = [] }) {
       if (piece) result.at(-1).push(wrap(piece, covering));
     });
   }
-  return result.filter((nodes) => nodes.length);
+  return result.filter((nodes) => nodes.some((node) => (node.textContent ?? node).trim()));
 }
 
 export const line = (text, marks) => paragraphs(text, marks).flatMap((nodes, index) => (index ? [" ", ...nodes] : nodes));

@@ -99,13 +99,16 @@ def test_filters_and_search(bench, round):
 def test_aids_to_reading_and_text_that_stays_text(round, project, open_screen):
     chinese, similar = in_order(round)[0], in_order(round, "en")[4]
     hostile = "<img src=x onerror=alert(1)></script>"
-    Article.objects.filter(pk=chinese.article_id).update(title=hostile, text=f"𠮷環境河流汙染，长江。\n{hostile}")
+    Article.objects.filter(pk=chinese.article_id).update(
+        title=hostile, text=f"𠮷環境河流汙染，长江。\n\u3000 \n{hostile}"
+    )
     link = {"field": "text", "start": 8, "end": 10, "title": "Yangtze", "summary": f"A river. {hostile}"}
     Candidate.objects.filter(pk=chinese.pk).update(similar_id=similar.article_id, copies=[1, 2, 3], links=[link])
     Project.objects.filter(pk=project.pk).update(guidelines=f"Be strict. {hostile}")
     bench = open_screen()
     page, text = bench.page, bench.page.locator("[data-lang=zh] .wb-text")
 
+    expect(text.locator("p")).to_have_count(2)
     expect(text.locator("mark")).to_have_text(["河流", "汙染"])
     expect(bench.rows().first).to_contain_text(f"{hostile}+3 copies")
     text.locator("mark").last.hover()
