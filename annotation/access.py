@@ -147,9 +147,9 @@ def history(project: Project) -> QuerySet[Event]:
     return Event.unblinded.filter(~judgments | Q(round__reviewable=True), round__topic__project=project)
 
 
-def reading_log(project: Project) -> QuerySet[Label, dict[str, object]]:
-    """Return when each label was given but not what it is, for progress and pace in open rounds too."""
-    labels = Label.unblinded.filter(assignment__round__topic__project=project).exclude(value="")
+def reading_log() -> QuerySet[Label, dict[str, object]]:
+    """Return when each label was given but not what it is, in open rounds too. Filter it by a project's assignments."""
+    labels = Label.unblinded.exclude(value="")
     return labels.values("assignment", "saved_at")  # type: ignore[return-value]
 
 

@@ -30,16 +30,16 @@ class Workload:
     """The pace of the latest labels, breaks left out."""
 
 
-def read(project: Project, assignments: QuerySet[Assignment]) -> dict[int, int]:
+def read(assignments: QuerySet[Assignment]) -> dict[int, int]:
     """Count the labels of each assignment."""
-    return dict(assignments.values_list("pk", _count_labels(project)))
+    return dict(assignments.values_list("pk", _count_labels()))
 
 
 def unread(project: Project) -> Counter[int]:
     """Count, by member, the candidates that wait in open assignments."""
     still_open = _assignments(project).filter(state=Assignment.State.OPEN)
     waiting: Counter[int] = Counter()
-    for member, size, labels in still_open.values_list("member", "round__size", _count_labels(project)):
+    for member, size, labels in still_open.values_list("member", "round__size", _count_labels()):
         waiting[member] += size - labels
     return waiting
 
@@ -49,8 +49,8 @@ def workloads(project: Project) -> list[Workload]:
     waiting = unread(project)
     loads = {member.pk: Workload(member, unread=waiting[member.pk]) for member in members}
     held = _assignments(project).filter(member__in=loads).exclude(state=Assignment.State.WITHDRAWN)
-    this_week = _count_labels(project, saved_at__gte=timezone.now() - WEEK)
-    last_label = Subquery(_log(project).order_by("-saved_at").values("saved_at")[:1])
+    this_week = _count_labels(saved_at__gte=timezone.now() - WEEK)
+    last_label = Subquery(_log().order_by("-saved_at").values("saved_at")[:1])
 
     latest = {}
     for pk, member, state, labels, last in held.values_list("pk", "member", "state", this_week, last_label):
@@ -63,7 +63,7 @@ def workloads(project: Project) -> list[Workload]:
         if last and (not load.last_label_at or last > load.last_label_at):
             load.last_label_at, latest[member] = last, pk
 
-    times = _latest_times(project, list(latest.values()))
+    times = _latest_times(list(latest.values()))
     for member, assignment in latest.items():
         loads[member].per_hour = per_hour(times[assignment])
     return list(loads.values())
@@ -76,19 +76,19 @@ def per_hour(times: list[datetime.datetime]) -> int | None:
     return round(3600 * len(gaps) / seconds) if seconds >= 30 else None
 
 
-def _log(project: Project) -> QuerySet[Label, dict[str, object]]:
-    return access.reading_log(project).filter(assignment=OuterRef("pk"))
+def _log() -> QuerySet[Label, dict[str, object]]:
+    return access.reading_log().filter(assignment=OuterRef("pk"))
 
 
-def _count_labels(project: Project, **conditions: object) -> Coalesce:
+def _count_labels(**conditions: object) -> Coalesce:
     """A subquery for each assignment counts along the index three times as fast as one grouping of all labels."""
-    counted = _log(project).filter(**conditions).values("assignment").annotate(labels=Count("*")).values("labels")
+    counted = _log().filter(**conditions).values("assignment").annotate(labels=Count("*")).values("labels")
     return Coalesce(Subquery(counted), 0)
 
 
-def _latest_times(project: Project, assignments: list[int]) -> defaultdict[int, list[datetime.datetime]]:
+def _latest_times(assignments: list[int]) -> defaultdict[int, list[datetime.datetime]]:
     age = Window(RowNumber(), partition_by=F("assignment"), order_by="-saved_at")
-    log = access.reading_log(project).filter(assignment__in=assignments).annotate(age=age)
+    log = access.reading_log().filter(assignment__in=assignments).annotate(age=age)
     times = defaultdict(list)
     for assignment, saved_at in log.filter(age__lte=PACE_LABELS).values_list("assignment", "saved_at"):
         times[assignment].append(saved_at)

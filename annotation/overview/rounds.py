@@ -34,7 +34,7 @@ def rows(topic: Topic, rounds: QuerySet[Round]) -> list[RoundRow]:
     outcomes = topics.outcomes(topic)
     by_round = {round.pk: RoundRow(round, [], outcomes.get(round.pk, Counter())) for round in rounds}
     given = Assignment.objects.filter(round__in=by_round)
-    read = people.read(topic.project, given)
+    read = people.read(given)
     for assignment in given.select_related("member__user").order_by("pk"):
         by_round[assignment.round_id].seats.append(Seat(assignment, read[assignment.pk]))
     return list(by_round.values())
