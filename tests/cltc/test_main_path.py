@@ -81,6 +81,9 @@ def test_three_people_in_chromium_with_a_real_server_and_worker(site, open_page,
         expect(desk.locator("#size")).to_contain_text(size, timeout=PATIENCE)
     press(desk, "Create project")
     press(desk, "Discover topics")
+    desk.goto("/projects/1/proposals/options/")
+    desk.get_by_label("Articles per round").fill("10")
+    press(desk, "Save")
 
     tab(desk, "Members")
     desk.get_by_label("annotator-1").check()
