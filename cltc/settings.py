@@ -111,6 +111,7 @@ CELERY_BROKER_URL = setting("REDIS_URL", environment.redis, "filesystem://localh
 _address = urlsplit(CLTC_URL)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [_address.hostname, os.environ.get("CLTC_HOST")])]
 CSRF_TRUSTED_ORIGINS = [CLTC_URL] if CLTC_URL else []
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # A form may tick each of a project's topics, or of a round's articles.
 if _address.scheme == "https":
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
