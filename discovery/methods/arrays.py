@@ -2,6 +2,7 @@
 
 import os
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -15,8 +16,7 @@ Sparse: TypeAlias = sparse.csr_array
 Rows = Any
 """One row an article: `Vectors` or `Sparse`."""
 
-_WORTH_THREADS = 1_000_000
-_ROWS_AT_ONCE = 4000
+_VALUES_PER_THREAD = 250_000
 
 
 def with_values(matrix: Sparse, values: Vectors) -> Sparse:
@@ -60,17 +60,23 @@ def cluster_sums(rows: Rows, labels: Indexes, clusters: int) -> Rows:
     return membership @ rows
 
 
+def row_blocks(matrix: Sparse, values: int) -> list[slice]:
+    """Cut a matrix into runs of rows that hold about so many values each."""
+    cuts = matrix.indptr.searchsorted(np.arange(values, matrix.nnz, values)).tolist()
+    return [slice(start, stop) for start, stop in pairwise([0, *cuts, matrix.shape[0]])]
+
+
 def product(matrix: Sparse, vectors: Vectors) -> Vectors:
     """Return `matrix @ vectors`, on every core where that is large: SciPy would use one."""
-    if matrix.nnz < _WORTH_THREADS:
+    if len(blocks := row_blocks(matrix, _VALUES_PER_THREAD)) == 1:
         return matrix @ vectors
     result = np.empty((matrix.shape[0], vectors.shape[1]), vectors.dtype)
 
-    def fill(start: int) -> None:
-        result[start : start + _ROWS_AT_ONCE] = matrix[start : start + _ROWS_AT_ONCE] @ vectors
+    def fill(rows: slice) -> None:
+        result[rows] = matrix[rows] @ vectors
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        list(pool.map(fill, range(0, len(result), _ROWS_AT_ONCE)))
+        list(pool.map(fill, blocks))
     return result
 
 

@@ -27,7 +27,7 @@ class Counts:
     def __len__(self) -> int:
         return len(self.chinese)
 
-    def select(self, rows: Indexes) -> "Counts":
+    def select(self, rows: Indexes | slice) -> "Counts":
         return Counts(self.matrix[rows], self.vocabulary, self.chinese[rows])
 
     def commonest(self, most: int) -> "Counts":

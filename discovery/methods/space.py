@@ -19,6 +19,7 @@ from discovery.methods.arrays import (
     language_means,
     lengths,
     product,
+    row_blocks,
     sample,
     scale_rows,
     unit,
@@ -30,6 +31,7 @@ DIMENSIONS = 192
 ITERATIONS = 4
 FITTED_ARTICLES = 30_000
 MOST_TERMS = 70_000
+_COUNTS_AT_ONCE = 2_000_000
 _FILES = ("keys", "term_vectors", "means")
 
 
@@ -58,8 +60,13 @@ class Space:
         """Return a unit vector for each article, or zeros for one that has no known term."""
         if not len(self.keys):
             return np.zeros((len(counts), DIMENSIONS), np.float32)
+        rows = self._rows(counts.vocabulary)
+        blocks = row_blocks(counts.matrix, _COUNTS_AT_ONCE)
+        return np.vstack([self._project(counts.select(block), rows) for block in blocks])
+
+    def _project(self, counts: Counts, row_of_term: Indexes) -> Vectors:
         matrix = counts.damped()
-        rows = self._rows(counts.vocabulary)[matrix.indices]
+        rows = row_of_term[matrix.indices]
         matrix.data[rows < 0] = 0
         known = Sparse((matrix.data, np.maximum(rows, 0), matrix.indptr), (len(counts), len(self.keys)))
         vectors = unit(product(known, self.term_vectors))

@@ -71,6 +71,13 @@ def test_a_saved_space_places_new_articles_by_topic(news, tmp_path):
     assert not unknown.any()
 
 
+def test_working_in_blocks_changes_no_vector(news, monkeypatch):
+    whole = Space.fit(news.counts, lexicons.load()).project(news.counts)
+    monkeypatch.setattr("discovery.methods.space._COUNTS_AT_ONCE", 3000)
+    monkeypatch.setattr("discovery.methods.arrays._VALUES_PER_THREAD", 1000)
+    assert np.array_equal(Space.fit(news.counts, lexicons.load()).project(news.counts), whole)
+
+
 def test_the_encoder_is_used_unasked_only_if_installed_and_for_short_texts(news, monkeypatch):
     short = count_terms(["a few word"], ["en"])
     monkeypatch.setattr(encoder, "is_installed", lambda: False)
