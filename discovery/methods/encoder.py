@@ -1,7 +1,8 @@
 """The `encoder` extra: a multilingual sentence encoder, for texts too short to share many words."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from importlib.util import find_spec
+from itertools import islice
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from jobs.errors import UserError
 MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 SHORT_TERMS = 20
 """Texts are short when the median one has fewer terms than this: a sentence or two."""
+_TEXTS_AT_ONCE = 500
 
 
 def is_installed() -> bool:
@@ -36,7 +38,8 @@ def encode_if_wanted(texts: list[str] | None, counts: Counts, wanted: bool | Non
     return encode(texts) if wanted or (wanted is None and is_installed() and are_short(counts)) else None
 
 
-def encode(texts: Iterable[str]) -> Vectors:
+def encode(texts: Iterable[str], progress: Callable[[int], None] = lambda done: None) -> Vectors:
+    """`progress` is told how many texts are done, and may raise to stop work that can take hours."""
     require_installed()
     from sentence_transformers import SentenceTransformer
 
@@ -44,7 +47,12 @@ def encode(texts: Iterable[str]) -> Vectors:
         model = SentenceTransformer(MODEL)
     except OSError as error:
         raise UserError("The model %(model)s could not be loaded: %(cause)s", model=MODEL, cause=error) from None
-    return model.encode(list(texts), normalize_embeddings=True, show_progress_bar=False)
+    texts = iter(texts)
+    blocks: list[Vectors] = []
+    while some := list(islice(texts, _TEXTS_AT_ONCE)):
+        progress(len(blocks) * _TEXTS_AT_ONCE)
+        blocks.append(model.encode(some, normalize_embeddings=True, show_progress_bar=False))
+    return np.vstack(blocks)
 
 
 def joined(vectors: Vectors, encoded: Vectors, counts: Counts) -> Vectors:

@@ -20,7 +20,7 @@ TEXTS_READ = 8
 Texts = Callable[[list[int]], Iterable[str]]
 """Gives the title and text of the articles at these positions, in that order."""
 Progress = Callable[[str, float], None]
-"""Is told the stage that begins (reading, space, clustering, keywords, alignment) and the share of the work done."""
+"""Is told the stage under way (reading, space, clustering, keywords, alignment) and the share of the work done."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,9 @@ def discover(
     space = Space.fit(counts, lexicon, seed)
     vectors = space.project(counts)
     if encoder:
-        vectors = sentence_encoder.joined(vectors, sentence_encoder.encode(texts(list(range(len(counts))))), counts)
+        all_texts = texts(list(range(len(counts))))
+        encoded = sentence_encoder.encode(all_texts, lambda done: progress("space", 0.2 + 0.25 * done / len(counts)))
+        vectors = sentence_encoder.joined(vectors, encoded, counts)
     progress("clustering", 0.45)
     placed = vectors.any(axis=1)
     labels = np.full(len(counts), -1)

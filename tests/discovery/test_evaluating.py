@@ -84,7 +84,7 @@ def finished_topics(project):
     return project
 
 
-def test_the_page_runs_the_job_and_serves_its_figures(finished_topics, cast, run_jobs, home):
+def test_the_page_runs_the_job_and_serves_its_figures(finished_topics, cast, run_jobs):
     client, address = signed_in(cast.supervisor), f"/projects/{finished_topics.pk}/evaluation/"
     assert 'data-state="queued"' in client.post(address, {"seeds": 1, "sweeps": "on"}, follow=True).text
     run_jobs()
@@ -95,7 +95,6 @@ def test_the_page_runs_the_job_and_serves_its_figures(finished_topics, cast, run
     in_chinese = re.search(r'<img src="(.*?figure-5.*?)"', client.get(address, HTTP_ACCEPT_LANGUAGE="zh").text)[1]
     assert "熵" in client.get(in_chinese).getvalue().decode()
 
-    shutil.rmtree(home / "evaluations")  # as after a restore
     file = f"{address}{job.pk}/figure-8-purity-by-topics.csv"
     rows = csv.DictReader(client.get(file).getvalue().decode("utf-8-sig").splitlines())
     assert {row["topics"]: row["purity"] for row in rows if row["method"] == "default"} == {"2": "1.0", "3": "1.0"}
@@ -118,13 +117,14 @@ def test_neither_the_order_of_cells_nor_later_labels_change_the_result(finished_
     assert first.result == second.result
 
 
-def test_the_api_starts_one_at_a_time_and_gives_the_scores(finished_topics, cast, run_jobs):
+def test_the_api_starts_one_at_a_time_and_gives_the_scores(finished_topics, cast, run_jobs, home):
     client, address = signed_in(cast.supervisor), f"/api/projects/{finished_topics.pk}/evaluations/"
     wanted = {"seeds": 1, "sweeps": False, "methods": ["default"]}
     started = client.post(address, wanted, content_type="application/json")
     assert started.status_code == 202
     assert client.post(address, wanted, content_type="application/json").status_code == 409
     run_jobs()
+    shutil.rmtree(home / "evaluations")  # as after a restore
     found = client.get(f"{address}{started.json()['id']}/").json()
     assert (found["state"], found["files"], found["points"][0]["mean"]) == ("done", ["runs.csv"], PERFECT)
 
