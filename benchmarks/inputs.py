@@ -4,6 +4,7 @@ python -m benchmarks.inputs 180000 [--seed 1] [--chinese 0.5] [--bytes 2000]
 """
 
 import argparse
+import csv
 import datetime
 import gzip
 import html
@@ -11,15 +12,14 @@ import json
 import os
 import random
 import re
-import shutil
 import tempfile
 import textwrap
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 ARTICLES_PER_FILE = 5000
 COPY_SHARE = 0.02
@@ -32,6 +32,9 @@ class Article(NamedTuple):
     lang: str
     title: str
     paragraphs: list[str]
+
+
+Writer = Callable[[Path, Iterator[Article]], None]
 
 
 def articles(count: int, *, seed: int = 1, chinese: float = 0.5, size: int = 2000) -> Iterator[Article]:
@@ -53,19 +56,45 @@ def articles(count: int, *, seed: int = 1, chinese: float = 0.5, size: int = 200
 
 
 def gigaword(count: int, *, seed: int = 1, chinese: float = 0.5, size: int = 2000) -> Path:
-    """Return a folder of gzipped Gigaword files with `count` articles. It is written once and then kept."""
-    folder = Path(tempfile.gettempdir(), "cltc-inputs", f"{count}-{seed}-{chinese}-{size}")
+    """Return a folder of gzipped Gigaword files with `count` articles."""
+    return kept(gigaword_files, count, seed=seed, chinese=chinese, size=size)
+
+
+def kept(write: Writer, count: int, **shape: Any) -> Path:
+    """Return a folder that `write` has filled with `articles(count, **shape)`. It is written once and then kept."""
+    folder = Path(tempfile.gettempdir(), "cltc-inputs", "-".join(map(str, (write.__name__, count, *shape.values()))))
     if not folder.exists():
         folder.parent.mkdir(exist_ok=True)
         aside = Path(tempfile.mkdtemp(dir=folder.parent))
-        for name, month in groupby(articles(count, seed=seed, chinese=chinese, size=size), lambda a: a.id[:14].lower()):
-            with gzip.open(aside / f"{name}.gz", "wt", encoding="utf-8", compresslevel=1) as file:
-                file.writelines(map(_record, month))
-        if folder.exists():
-            shutil.rmtree(aside)
-        else:
-            aside.rename(folder)
+        write(aside, articles(count, **shape))
+        aside.rename(folder)
     return folder
+
+
+def gigaword_files(folder: Path, stream: Iterator[Article]) -> None:
+    for name, month in groupby(stream, lambda article: article.id[:14].lower()):
+        with gzip.open(folder / f"{name}.gz", "wt", encoding="utf-8", compresslevel=1) as file:
+            file.writelines(map(_record, month))
+
+
+def one_table(folder: Path, stream: Iterator[Article]) -> None:
+    with (folder / "articles.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerow(["headline", "content"])
+        csv.writer(file).writerows((f"{one.title} {one.id}", "\n".join(one.paragraphs)) for one in stream)
+
+
+def text_files(folder: Path, stream: Iterator[Article]) -> None:
+    for article in stream:
+        (folder / f"{article.id}.txt").write_text("\n\n".join([article.title, *article.paragraphs]), encoding="utf-8")
+
+
+def one_template(folder: Path, stream: Iterator[Article]) -> None:
+    """The worst case for finding copies: every article is the same notice, about another name."""
+    notice = "\n".join(next(stream).paragraphs)
+    with (folder / "notices.jsonl").open("w", encoding="utf-8") as file:
+        for article in stream:
+            name = " ".join(filter(str.isalpha, article.title.split()))
+            print(json.dumps({"id": article.id, "text": f"{name} said so. {notice}"}), file=file)
 
 
 def _draw(chance: random.Random, section: list[str], size: float) -> list[str]:

@@ -11,7 +11,6 @@ import random
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -37,14 +36,10 @@ def documents(count: int) -> list[Document]:
     ]
 
 
-def timed(call: Callable[[int], object], times: int) -> dict[str, float]:
+def warmed(call: Callable[[int], object], times: int) -> dict[str, float]:
     """Time `call(0)`, `call(1)` and so on. The first call warms the tool up and is not counted."""
-    seconds = []
-    for number in range(times + 1):
-        began = time.perf_counter()
-        call(number)
-        seconds.append(time.perf_counter() - began)
-    return support.percentiles(seconds[1:])
+    call(0)
+    return support.repeated(call, range(1, times + 1))
 
 
 def measure(tool: Tool, articles: list[Document], judgments: int) -> dict[str, object]:
@@ -55,9 +50,9 @@ def measure(tool: Tool, articles: list[Document], judgments: int) -> dict[str, o
     figures: dict[str, object] = {
         "articles": len(articles),
         "import_per_second": round(len(articles) / import_seconds) if import_seconds > 0 else None,
-        "save_label": timed(lambda position: tool.save_label(client, position), saves),
-        "list_100": timed(lambda page: tool.list_rows(client, page % (len(articles) // 100)), 10),
-        "search_zh": timed(lambda number: tool.search(client, WORDS[number % len(WORDS)]), 2 * len(WORDS)),
+        "save_label": warmed(lambda position: tool.save_label(client, position), saves),
+        "list_100": warmed(lambda page: tool.list_rows(client, page % (len(articles) // 100)), 10),
+        "search_zh": warmed(lambda number: tool.search(client, WORDS[number % len(WORDS)]), 2 * len(WORDS)),
         # Most of the tools match characters as they are. CLTC also finds the Traditional spelling, and so more.
         "search_zh_found": sum(tool.count_matches(client, word) for word in WORDS),
         "search_zh_present": sum(word in article["text"] for word in WORDS for article in articles),
@@ -105,7 +100,7 @@ def main() -> None:
         with tempfile.TemporaryDirectory(prefix=f"{kind.name}-") as home:
             tool = kind(Path(home))
             try:
-                support.record(f"peer-{tool.name}", measure(tool, articles, options.judgments))
+                support.record(f"peer-{tool.name}-{len(articles)}", measure(tool, articles, options.judgments))
             finally:
                 tool.stop()
 
