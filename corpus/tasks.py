@@ -11,7 +11,8 @@ from corpus.search import index, indexer
 from jobs import registry
 from jobs.running import Run
 
-CHUNKS_PER_JOB = 10
+CHUNKS_PER_JOB = 5
+CHUNKS_DELETED_PER_TURN = 40
 PATIENCE = 5.0  # seconds that the indexer waits for a chunk's analysis before it gives its slot back
 
 
@@ -42,7 +43,7 @@ def analyse_chunks(run: Run, chunk_ids: list[int]) -> None:
 @registry.handler("corpus.delete", title=_("Delete a batch"), queue=registry.QUICK)
 def delete_batch(run: Run, batch_id: int) -> None:
     batch = Batch.objects.get(pk=batch_id)
-    while chunk_ids := list(batch.chunks.order_by("-pk").values_list("pk", flat=True)[: 4 * CHUNKS_PER_JOB]):
+    while chunk_ids := list(batch.chunks.order_by("-pk").values_list("pk", flat=True)[:CHUNKS_DELETED_PER_TURN]):
         for chunk_id in chunk_ids:
             run.progress(0, 0)
             removing.remove_chunk(chunk_id)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from corpus.formats import dates, fields, folders, languages, plaintext, sgml, tables, workbooks
+from corpus.formats import dates, fields, folders, languages, plaintext, sgml, workbooks
 from corpus.formats.checks import Checker, Options
 from corpus.formats.files import DAMAGE, UNDECODABLE, LineError, Source, check_encoding, undecodable
 from corpus.formats.records import Draft, Note, Record, Reject
@@ -159,10 +159,8 @@ def _text_reader(source: Source, head: str) -> Reader:
         return fields.read_table_rows
     if source.suffix in SGML_SUFFIXES or DOC_AT_LINE_START.search(head):
         return sgml.read
-    with suppress(UserError):
-        header = next((table.header for table in tables.read_tables(source, fields.NAMES)), [])
-        if len(found := fields.field_positions(tuple(header))) > 1 and found.keys() & {"text", "title"}:
-            return fields.read_table_rows
+    if fields.is_article_table(source, head):
+        return fields.read_table_rows
     if source.suffix in TEXT_SUFFIXES:
         return plaintext.read
     raise _unknown_format()

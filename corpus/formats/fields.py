@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -11,7 +12,7 @@ import orjson
 from corpus.formats import limits
 from corpus.formats.files import UNDECODABLE, LineError, Source, undecodable
 from corpus.formats.records import Draft, Note
-from corpus.formats.tables import Table, column_key, read_tables
+from corpus.formats.tables import SEPARATORS, Table, column_key, known_keys, read_tables
 from jobs.errors import UserError
 
 # For each field, its names from the most to the least trusted, as `column_key` gives them.
@@ -28,6 +29,9 @@ FIELD_NAMES = {
 }
 NAMES = {name: (field, rank) for field, names in FIELD_NAMES.items() for rank, name in enumerate(names.split())}
 
+WORDED_FIELDS = {"text", "title"}
+
+CELL_END = re.compile(f"[\n{SEPARATORS}]")
 SHORTEST_PROSE = 40
 NEXT_VALUE = re.compile(r"[^\s,\[\]]")
 # Only finds where a value ends. orjson then reads it, so that both JSON formats accept the same values.
@@ -43,7 +47,7 @@ def field_positions(header: tuple[str, ...]) -> dict[str, int]:
 
 def _draft(line: int, header: tuple[str, ...], values: list[Any]) -> Draft | LineError:
     positions = field_positions(header)
-    if "text" not in positions and "title" not in positions:
+    if WORDED_FIELDS.isdisjoint(positions):
         return _no_text_column(line, header)
     draft = Draft(line)
     for field, position in positions.items():
@@ -137,12 +141,24 @@ def _json_draft(line: int, record: object) -> Draft | LineError:
     return LineError("Line %(line)s is not a JSON object.", line=line)
 
 
+def is_article_table(source: Source, head: str) -> bool:
+    """Whether a file whose name says nothing has a header of several known fields, a text or title among them."""
+    # Looking for a header costs several times what reading a text file does, so look for such a name first.
+    if not any(NAMES[key][0] in WORDED_FIELDS for key in known_keys(CELL_END.split(head), NAMES)):
+        return False
+    with suppress(UserError):
+        for table in read_tables(source, NAMES):
+            found = field_positions(tuple(table.header))
+            return len(found) > 1 and not WORDED_FIELDS.isdisjoint(found)
+    return False
+
+
 def read_table_rows(source: Source, head: str) -> Iterator[Draft | LineError | Note]:
     passed_over: list[Table] = []
     found = False
     for table in read_tables(source, NAMES):
         header = tuple(table.header)
-        if not field_positions(header).keys() & {"text", "title"}:
+        if WORDED_FIELDS.isdisjoint(field_positions(header)):
             passed_over.append(table)
             continue
         found = True

@@ -178,8 +178,12 @@ def _tidy(rows: Iterator[Row]) -> Iterator[Row]:
             yield Row(line, cells, problem)
 
 
+def known_keys(cells: list[str], names: Collection[str]) -> set[str]:
+    return {key for cell in cells if len(cell) < 50 and (key := column_key(cell)) in names}
+
+
 def _known(cells: list[str], names: Collection[str]) -> int:
-    return len({key for cell in cells if len(cell) < 50 and (key := column_key(cell)) in names})
+    return len(known_keys(cells, names))
 
 
 def _extent(cells: list[str]) -> int:

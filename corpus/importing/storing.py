@@ -20,7 +20,7 @@ Item = Record | Reject | Note
 
 # Primary keys are counted from the part's own, so they do not depend on which worker is quicker.
 CHUNKS_PER_PART = 200_000
-_CHUNK_CHARACTERS = 4_000_000
+_CHUNK_CHARACTERS = 1_200_000  # So that a chunk of long articles is no more work than any other.
 _COLUMNS = (
     *("id", "uid", "original_id", "batch_id", "lang", "date"),
     *("source", "type", "text_hash", "extra", "title", "text"),

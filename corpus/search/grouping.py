@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
 from django.db import transaction
@@ -10,7 +10,7 @@ from tantivy import Order, Query, Searcher
 
 from corpus.models import Analysis, Article, Chunk
 from corpus.search.index import SCHEMA
-from corpus.text.copies import Sketch, are_copies
+from corpus.text.copies import Sketch, Wording, are_copies
 
 if TYPE_CHECKING:
     from corpus.search.indexer import Entry
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 # Thousands of notices from one template may share a key. These keep the work for a chunk bounded even then.
 MOST_FETCHED = 5000
 MOST_PER_KEY = 20
+WORDINGS_KEPT = 512
 
 
 class Grouper:
@@ -37,12 +38,14 @@ class Grouper:
                 self._remember(entry)
             return
         committed, terms = self._earlier([entry.sketch for entry in entries])
+        wording = lru_cache(WORDINGS_KEPT)(Wording)
         for entry in entries:
             own = terms[entry.pk] = entry.terms[entry.text_start :]
             likely = {
                 pk for key in entry.sketch.keys for pk in (*committed.get(key, ()), *self.uncommitted.get(key, ()))
             }
-            entry.copy_of = next((pk for pk in sorted(likely) if pk in terms and are_copies(terms[pk], own)), None)
+            same = (pk for pk in sorted(likely & terms.keys()) if are_copies(wording(terms[pk]), wording(own)))
+            entry.copy_of = next(same, None)
             self._remember(entry)
         copies = [Article(pk=entry.pk, copy_of=entry.copy_of) for entry in entries if entry.copy_of]
         with transaction.atomic():

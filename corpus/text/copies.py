@@ -85,21 +85,29 @@ def _figures(text: str) -> list[str]:
     return text.translate(_ONLY_DIGITS).split() if text.isascii() else _FIGURE.findall(text)
 
 
-def are_copies(first_terms: str, second_terms: str) -> bool:
-    """Judge two articles that share a key, and therefore their figures, by their joined terms."""
-    if first_terms == second_terms:
-        return True
-    first, second = first_terms.split(), second_terms.split()
-    first_pairs, second_pairs = set(pairwise(first)), set(pairwise(second))
-    if len(first_pairs & second_pairs) < SHARED_PAIRS * len(first_pairs | second_pairs):
+class Wording:
+    """A text's terms, in the forms that comparing needs. One notice may be compared with a hundred like it."""
+
+    def __init__(self, joined_terms: str) -> None:
+        terms = joined_terms.split()
+        self.length = len(terms)
+        self.opening = set(terms[:OPENING_TERMS])
+        self.pairs = set(pairwise(terms))
+        self.counts = Counter(terms)
+
+    def opens_on_more_than(self, other: "Wording") -> bool:
+        return any(self.counts[term] > other.counts[term] for term in self.opening - other.opening)
+
+
+def are_copies(first: Wording, second: Wording) -> bool:
+    """Judge two articles that share a key, and therefore their figures."""
+    if first.opens_on_more_than(second) and second.opens_on_more_than(first):
         return False
-    dropped, added = Counter(first) - Counter(second), Counter(second) - Counter(first)
-    if not _FACT_TERMS.isdisjoint(dropped | added):
+    shared = len(first.pairs & second.pairs)
+    if shared < SHARED_PAIRS * (len(first.pairs) + len(second.pairs) - shared):
         return False
-    if not (dropped and added):
-        return True
-    first_opening, second_opening = set(first[:OPENING_TERMS]), set(second[:OPENING_TERMS])
-    other_subject = (first_opening - second_opening) & dropped.keys() and (
-        second_opening - first_opening
-    ) & added.keys()
-    return min(len(first), len(second)) >= TERMS_TO_ALLOW_REWORDING and not other_subject
+    changed = {term for term, _ in first.counts.items() ^ second.counts.items()}
+    if not _FACT_TERMS.isdisjoint(changed):
+        return False
+    is_reworded = len({first.counts[term] > second.counts[term] for term in changed}) == 2
+    return not is_reworded or min(first.length, second.length) >= TERMS_TO_ALLOW_REWORDING
