@@ -11,12 +11,12 @@ from django.db.models import Count, Q, Sum
 from django.utils import timezone
 
 from corpus.formats.tables import CsvWriter
-from corpus.models import Batch, Remark
+from corpus.models import CHUNK_SIZE, Article, Batch, Remark
 from jobs.errors import UserError
 from jobs.templatetags.said import said
 
 # The share of an import's time that storing, analysing and indexing take.
-_SHARES = (0.25, 0.4, 0.35)
+_SHARES = (0.2, 0.4, 0.4)
 
 
 @dataclass(frozen=True)
@@ -65,9 +65,13 @@ def progress(batch: Batch) -> Progress:
 
 def renames(batch: Batch, limit: int | None = None) -> Iterator[Remark]:
     """Yield an unsaved note for each article that was kept under another id."""
-    for original, uid in batch.renamed().values_list("original_id", "uid")[:limit].iterator():
-        note = UserError("Another text has the id %(id)s, so this one is kept as %(uid)s.", id=original, uid=uid)
-        yield Remark(is_reject=False, message=note.message)
+    # Sorted here: asked for an order, PostgreSQL reads the whole batch in it rather than the few that are renamed.
+    pks = sorted(batch.renamed().values_list("pk", flat=True))[:limit]
+    for start in range(0, len(pks), CHUNK_SIZE):
+        page = Article.objects.filter(pk__in=pks[start : start + CHUNK_SIZE]).order_by("pk")
+        for original, uid in page.values_list("original_id", "uid"):
+            note = UserError("Another text has the id %(id)s, so this one is kept as %(uid)s.", id=original, uid=uid)
+            yield Remark(is_reject=False, message=note.message)
 
 
 def as_csv(batch: Batch) -> Iterator[str]:

@@ -53,7 +53,7 @@ class Batch(models.Model):
 
     def renamed(self) -> "models.QuerySet[Article]":
         """Return the articles whose own id was held by another text."""
-        return self.articles.exclude(uid=models.F("original_id")).order_by("pk")
+        return self.articles.exclude(uid=models.F("original_id"))
 
 
 class Part(models.Model):

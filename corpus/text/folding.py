@@ -1,6 +1,7 @@
 """Fold width, case and script one character to one, so that offsets into a folded text hold for the original."""
 
 import unicodedata
+from array import array
 from collections.abc import Sequence
 from functools import cache
 
@@ -39,17 +40,15 @@ def fold_many(texts: Sequence[str]) -> list[str]:
 @cache
 def folding_table() -> str:
     """Return the string whose n-th character is the folded form of code point n. Later code points stay as they are."""
-    steps = _script_steps() | _MERGED | _QUOTES
-    table = list(map(chr, range(_TABLE_SIZE)))
-    for code in (*range(0x3400), *range(0xF900, 0x10000), *range(0x2F800, 0x2FA1E)):
-        table[code] = _plain(table[code])
+    cased_or_wide = map(chr, (*range(0x3400), *range(0xF900, 0x10000), *range(0x2F800, 0x2FA1E)))
+    steps = {char: plain for char in cased_or_wide if (plain := _plain(char)) != char}
+    steps |= _script_steps() | _MERGED | _QUOTES
+    table = array("I", range(_TABLE_SIZE))
     for char, folded in steps.items():
-        table[ord(char)] = folded
-    text = "".join(table)
-    # A second and third pass follow chains such as variant → Traditional → Simplified → merged.
-    for _ in range(2):
-        text = text.translate(text)
-    return text
+        for _ in range(3):  # Follow chains such as variant → Traditional → Simplified → merged.
+            folded = steps.get(folded, folded)
+        table[ord(char)] = ord(folded)
+    return table.tobytes().decode("utf-32", "surrogatepass")
 
 
 def _plain(char: str) -> str:
