@@ -1,11 +1,13 @@
 """Label Studio's community edition: SQLite and its own server."""
 
 import time
+from functools import partial
 
 import orjson
 
 from benchmarks.peers.tool import LABELS, PASSWORD, Client, Document, Tool
 
+TASKS_PER_REQUEST = 20_000  # It refuses a request of over 250 MB.
 CHOICES = "".join(f'<Choice value="{label}" hotkey="{label.lower()}"/>' for label in LABELS)
 SCREEN = (
     f'<View><Choices name="label" toName="article" showInline="true">{CHOICES}</Choices>'
@@ -38,10 +40,11 @@ class LabelStudio(Tool):
         self.start()
         client = self._submit_account("/user/signup/")
         client.call("POST", "/api/projects", json={"title": "Benchmark", "label_config": SCREEN})
-        tasks = orjson.dumps([{"data": document} for document in documents])
+        tasks = [{"data": document} for document in documents]
+        bodies = [orjson.dumps(tasks[at : at + TASKS_PER_REQUEST]) for at in range(0, len(tasks), TASKS_PER_REQUEST)]
+        post = partial(client.call, "POST", "/api/projects/1/import", headers={"Content-Type": "application/json"})
         began = time.perf_counter()
-        reply = client.call("POST", "/api/projects/1/import", data=tasks, headers={"Content-Type": "application/json"})
-        assert reply.json()["task_count"] == len(documents)
+        assert sum(post(data=body).json()["task_count"] for body in bodies) == len(documents)
         return time.perf_counter() - began
 
     def annotator(self) -> Client:
