@@ -1,4 +1,6 @@
-"""Run every benchmark in turn, on a quiet machine: `make bench`. See docs/benchmarks.md for what they need.
+"""Run the benchmarks in turn, on a quiet machine: `make bench`. See docs/benchmarks.md for what they need.
+
+python -m benchmarks [speed] [quality] [ten-times]
 
 Those that use the database run on SQLite, and again on PostgreSQL if DATABASE_URL and REDIS_URL are set.
 """
@@ -7,14 +9,18 @@ import os
 import subprocess
 import sys
 
-ON_EACH_DATABASE = ["importing", "workbench", "export", "load"]
-ON_SQLITE = [
-    *("peers", "desk", "agreement", "copies", "discovering", "reading", "alignment"),
-    "clustering reported cluto bertopic bertopic-time",
-    "links quality features small speed",
-    "importing --articles 1800000",
-    "discovering --articles 1800000",
-]
+import click
+
+ON_EACH_DATABASE = ["importing", "pages", "workbench", "discovering", "export", "commands", "load"]
+GROUPS = {
+    "speed": ["peers", "peers label-studio doccano cltc --articles 180000", "agreement", *ON_EACH_DATABASE],
+    "quality": [
+        *("copies", "reading", "alignment"),
+        "clustering reported cluto bertopic bertopic-time",
+        "links quality features small speed",
+    ],
+    "ten-times": ["importing ten-times", "discovering ten-times"],
+}
 
 
 def fails(benchmark: str, **env: str) -> bool:
@@ -22,8 +28,18 @@ def fails(benchmark: str, **env: str) -> bool:
     return subprocess.run(command, env=os.environ | env).returncode != 0
 
 
+@click.command(help=__doc__)
+@click.argument("groups", nargs=-1, type=click.Choice(list(GROUPS)))
+def main(groups: tuple[str, ...]) -> None:
+    failed = []
+    for benchmark in (name for group in groups or GROUPS for name in GROUPS[group]):
+        if fails(benchmark, DATABASE_URL="", REDIS_URL=""):
+            failed.append(benchmark)
+        if benchmark in ON_EACH_DATABASE and os.environ.get("DATABASE_URL") and fails(benchmark):
+            failed.append(f"{benchmark} on PostgreSQL")
+    if failed:
+        raise click.ClickException(f"These failed: {', '.join(failed)}.")
+
+
 if __name__ == "__main__":
-    failed = [name for name in ON_EACH_DATABASE + ON_SQLITE if fails(name, DATABASE_URL="", REDIS_URL="")]
-    if os.environ.get("DATABASE_URL"):
-        failed += [f"{name} on PostgreSQL" for name in ON_EACH_DATABASE if fails(name)]
-    sys.exit(f"Failed: {', '.join(failed)}" if failed else 0)
+    main()
