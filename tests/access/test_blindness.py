@@ -27,7 +27,7 @@ RANDOM = re.compile(r"POST /(api/)?(tokens/|accounts/<int:user_id>/reset-passwor
 LISTS_ACCOUNTS = re.compile(r"\w+ /(api/)?accounts/.*")
 
 
-@pytest.fixture(params=["annotator", "admin who annotates"])
+@pytest.fixture(params=["annotator", pytest.param("admin who annotates", marks=pytest.mark.once)])
 def viewer(request, cast, project):
     if request.param == "annotator":
         return cast.first

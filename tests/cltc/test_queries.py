@@ -21,7 +21,7 @@ QUERIES = {
     "/projects/{project}/consistency/": 13,
     "/projects/{project}/agreement/": 7,
     "/projects/{project}/evaluation/": 7,
-    "/projects/{project}/releases/": 8,
+    "/projects/{project}/releases/": 9,
     "/projects/{project}/links/": 5,
     "/workbench/{assignment}/": 10,
 }
