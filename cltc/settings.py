@@ -1,5 +1,6 @@
 """Django's settings. What an operator may change comes from the environment: see docs/deploying.md."""
 
+import gc
 import os
 from datetime import timedelta
 from pathlib import Path
@@ -8,6 +9,8 @@ from urllib.parse import urlsplit
 
 from cltc import environment, home
 from cltc.environment import setting
+
+gc.set_threshold(20_000)  # At Python's 700, a job that holds a corpus in memory spends a tenth of its time collecting.
 
 CLTC_HOME = home.locate()
 CLTC_URL = setting("CLTC_URL", environment.web_address, "")
