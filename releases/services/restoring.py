@@ -22,7 +22,7 @@ from releases.contents import TOPIC_NUMBER, FinalLabel, ReleasedArticle, Release
 from releases.matching import Match
 from releases.reading import Incoming
 
-LABELS_AT_ONCE = 1000  # One round and one transaction, which an annotator on SQLite may have to wait for.
+LABELS_AT_ONCE = 500  # One round and one transaction, which an annotator on SQLite may have to wait for.
 IMPORTED_FIELDS = ("id", "lang", "title", "text", "date", "source", "type")
 
 

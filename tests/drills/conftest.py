@@ -74,16 +74,10 @@ class Drill:
     @contextmanager
     def labelling(self):
         """Let annotators label before, during and after what the block does, and check that nothing was lost."""
-
-        def label_some_more():
-            before = [len(annotator.acknowledged) for annotator in crowd.annotators]
-            wait_until(lambda: all(len(a.acknowledged) > n + 1 for a, n in zip(crowd.annotators, before, strict=True)))
-
         with Crowd(self.site, self.seats) as crowd:
-            crowd.label_some_more = label_some_more
-            label_some_more()
+            crowd.label_some_more()
             yield crowd
-            label_some_more()
+            crowd.label_some_more()
         assert crowd.lost() == []
         assert "refused" not in crowd.all("errors")
 

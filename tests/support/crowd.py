@@ -8,6 +8,8 @@ import time
 from collections import Counter
 from uuid import UUID, uuid4
 
+from tests.support.site import wait_until
+
 CSRF = "a" * 32
 
 SIGN_IN = """
@@ -25,14 +27,14 @@ print(json.dumps(seats))
 
 
 class Annotator(threading.Thread):
-    def __init__(self, port, assignment, session, candidates):
+    def __init__(self, port, assignment, session, candidates, pause):
         super().__init__(daemon=True)
         self.assignment, self.candidates = assignment, candidates
         self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=120)
         cookies = f"sessionid={session}; csrftoken={CSRF}"
         self.headers = {"Cookie": cookies, "X-CSRFToken": CSRF, "Content-Type": "application/json"}
         self.acknowledged, self.seconds, self.errors = [], [], []
-        self.pause, self.stopping = 0.1, threading.Event()
+        self.pause, self.stopping = pause, threading.Event()
 
     def ask(self, method, path, body=None):
         try:
@@ -62,7 +64,10 @@ class Annotator(threading.Thread):
             status, body = self.ask("POST", "/api/my/labels/", {"writes": [write]})
             if status == 200:
                 self.seconds.append(time.monotonic() - began)
-                return json.loads(body)["answers"][0]["outcome"] == "saved" or self.errors.append("refused")
+                saved = json.loads(body)["answers"][0]["outcome"] == "saved"
+                if not saved:
+                    self.errors.append("refused")
+                return saved
             self.errors.append(status)
             time.sleep(0.2)
         return False
@@ -73,9 +78,7 @@ class Crowd:
 
     def __init__(self, site, seats, pause=0.1):
         self.site = site
-        self.annotators = [Annotator(site.port, **seat) for seat in seats]
-        for annotator in self.annotators:
-            annotator.pause = pause
+        self.annotators = [Annotator(site.port, **seat, pause=pause) for seat in seats]
 
     @staticmethod
     def sign_in(site):
@@ -92,6 +95,11 @@ class Crowd:
         for annotator in self.annotators:
             annotator.join()
             annotator.connection.close()
+
+    def label_some_more(self):
+        """Return once each annotator has had a whole write acknowledged."""
+        before = {annotator: len(annotator.acknowledged) for annotator in self.annotators}
+        wait_until(lambda: all(len(annotator.acknowledged) > count + 1 for annotator, count in before.items()))
 
     def all(self, name):
         return [item for annotator in self.annotators for item in getattr(annotator, name)]
