@@ -13,12 +13,12 @@ from typing import TYPE_CHECKING
 
 from django.conf import settings
 from django.contrib.auth.models import User
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 from django.utils import translation
 from django.utils.translation import gettext_noop
 
 from annotation import access
-from annotation.models import Candidate, Project, Value
+from annotation.models import Project, Value
 from corpus.terms import stored_terms
 from discovery.evaluation import report
 from discovery.evaluation.outcome import Outcome, outcome_of
@@ -41,7 +41,8 @@ def evaluations(project: Project) -> QuerySet[Job]:
 
 
 def can_evaluate(project: Project) -> bool:
-    return len(_related(project).values("topic").distinct()[:2]) == 2
+    related = access.tallies(project).filter(final=Value.RELATED, round__topic__dropped=False)
+    return bool(related.aggregate(topics=Count("round__topic", distinct=True))["topics"] >= 2)
 
 
 def start(
@@ -121,15 +122,12 @@ def _snapshot(token: str) -> Path:
     return settings.CLTC_HOME / "evaluations" / f"{token}.npz"
 
 
-def _related(project: Project) -> QuerySet[Candidate]:
-    return access.final_candidates(project).filter(final=Value.RELATED)
-
-
 def _labelled_set(project: Project) -> "LabelledSet":
     from discovery.evaluation.labelled import LabelledSet
 
     topics = defaultdict(list)
-    for article, lang, number in _related(project).order_by("article").values_list("article", "lang", "topic__number"):
+    related = access.final_candidates(project).filter(final=Value.RELATED).order_by("article")
+    for article, lang, number in related.values_list("article", "lang", "topic__number"):
         topics[article, lang].append(str(number))
     articles, langs = [article for article, _ in topics], [lang for _, lang in topics]
     return LabelledSet.from_terms(stored_terms(articles), langs, list(topics.values()))
