@@ -64,12 +64,12 @@ class Listing:
             reached += size
 
         in_rounds = Candidate.objects.filter(round__in={round_id for *_, round_id in touched}, **self._wanted)
-        ordered = sorted(
-            (stretch, lang != Language.CHINESE, pk)  # Keys rise with the position in a round.
+        ordered = [
+            (place, lang != Language.CHINESE, pk)  # Keys rise with the position in a round.
             for votes, topic_id, round_id, lang, pk in in_rounds.values_list("votes", "topic", "round", "lang", "pk")
-            if (stretch := self._stretch(votes, topic_id, round_id)) in touched
-        )
-        return [pk for *_, pk in ordered[start - skipped : stop - skipped]]
+            if (place := self._stretch(votes, topic_id, round_id)) and place in touched
+        ]
+        return [pk for *_, pk in sorted(ordered)[start - skipped : stop - skipped]]
 
     def _stretch(self, votes: str, topic_id: int, round_id: int) -> Stretch | None:
         distance = self._distance(votes)

@@ -1,5 +1,6 @@
 """A supervisor's differences and decisions."""
 
+from collections.abc import Sequence
 from typing import cast
 
 from django.urls import path
@@ -77,7 +78,7 @@ class Conflicts(Endpoint):
     def get(self, request: Request, project_id: int) -> Response:
         project = self.project()
         found = conflicts.Listing(project, **self.query(ConflictFilterSerializer))
-        pks = list(self.paginate_queryset(found) or [])
+        pks = list(self.paginate_queryset(cast(Sequence[int], found)) or [])
         states = conflicts.states_of(project, pks)
         rows, _ = conflicts.describe(project, pks)
         return self.get_paginated_response([row | {"decision": states.get(row["id"])} for row in rows])

@@ -49,7 +49,7 @@ def consistency(request: HttpRequest, project_id: int) -> HttpResponse:
     project = access.supervised_project(request.user, project_id)
     since = timezone.now() - LONGEST_COMMIT
     form = FilterForm(project, request.GET.dict())
-    found = conflicts.Listing(project, **form.cleaned_data) if form.is_valid() else []
+    found: Any = conflicts.Listing(project, **form.cleaned_data) if form.is_valid() else []
     listed = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
 
     # Whatever the filter, a refused decision must be there to be looked at.

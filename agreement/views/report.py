@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from itertools import combinations, groupby
 from typing import Any
 
@@ -19,7 +20,6 @@ from annotation import access
 DOWNLOADS = {"csv": (as_csv, "text/csv"), "tex": (as_latex, "application/x-tex")}
 LINES_A_PAGE = 20
 MOST_IN_OVERVIEW = 8
-"""A breakdown with more lines has pages of its own."""
 
 
 @require_safe
@@ -32,12 +32,10 @@ def show(request: HttpRequest, project_id: int) -> HttpResponse:
     names = [_(name) for name in NAMES.values()]
     if query.cleaned_data["by"]:
         page = Paginator(report.lines(query.breakdowns, [subset]), LINES_A_PAGE).get_page(request.GET.get("page"))
-        tables = [_table(report, list(lines)) for _by, lines in groupby(page, lambda line: line.by)]
+        tables = _tables(report, page, LINES_A_PAGE)
     else:
-        page, breakdowns = None, [by for by in BREAKDOWNS if not (topic and by == "topic")]
-        tables = [
-            _table(report, lines, MOST_IN_OVERVIEW) for by in breakdowns if (lines := report.lines([by], [subset]))
-        ]
+        breakdowns = [by for by in BREAKDOWNS if not (topic and by == "topic")]
+        page, tables = None, _tables(report, report.lines(breakdowns, [subset]), MOST_IN_OVERVIEW)
     cells = (cell for table in tables for row in table["rows"] for cell in row["cells"])
     context = {
         "project": project,
@@ -72,9 +70,14 @@ def download(request: HttpRequest, project_id: int, kind: str) -> HttpResponse:
     return HttpResponse(text, f"{content_type}; charset=utf-8", headers=headers)
 
 
-def _table(report: Report, lines: list[Line], most: int = LINES_A_PAGE) -> dict[str, Any]:
-    rows = [_shown(row) for row in report.measure(lines)] if len(lines) <= most else []
-    return {"by": lines[0].by, "title": _(BREAKDOWNS[lines[0].by]), "rows": rows, "length": len(lines)}
+def _tables(report: Report, lines: Iterable[Line], longest: int) -> list[dict[str, Any]]:
+    """Return a table for each breakdown. One that is too long has no rows, and the page links to it instead."""
+    tables = []
+    for by, group in groupby(lines, lambda line: line.by):
+        its_lines = list(group)
+        rows = report.measure(its_lines) if len(its_lines) <= longest else []
+        tables.append({"by": by, "title": _(BREAKDOWNS[by]), "rows": list(map(_shown, rows)), "length": len(its_lines)})
+    return tables
 
 
 def _shown(row: Row) -> dict[str, object]:
