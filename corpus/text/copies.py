@@ -9,13 +9,17 @@ import re
 from array import array
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
+from hashlib import shake_128
 from itertools import pairwise
-from typing import NamedTuple
-from zlib import crc32
+from typing import TYPE_CHECKING, NamedTuple
 
 from xxhash import xxh3_64_intdigest
 
 from corpus.text.words import stem
+
+if TYPE_CHECKING:
+    import numpy as np
 
 FEWEST_TERMS = 20
 FEWEST_BYTES = 150
@@ -53,19 +57,17 @@ def sketches(folded_texts: Sequence[str], joined_terms: Sequence[str]) -> list[b
     """Return each text's `Sketch`, packed."""
     import numpy as np
 
-    hashes = array("I")
-    judged, starts, figures = [], [], []
-    for number, (text, terms) in enumerate(zip(folded_texts, joined_terms, strict=True)):
-        if terms.count(" ") + 1 >= FEWEST_TERMS and len(text[:FEWEST_BYTES].encode()) >= FEWEST_BYTES:
-            judged.append(number)
-            starts.append(len(hashes))
-            figures.append(xxh3_64_intdigest(" ".join(_figures(text)).encode()))
-            hashes.extend(map(crc32, terms.encode().split()))
+    judged = [
+        number
+        for number, (text, terms) in enumerate(zip(folded_texts, joined_terms, strict=True))
+        if terms.count(" ") + 1 >= FEWEST_TERMS and len(text[:FEWEST_BYTES].encode()) >= FEWEST_BYTES
+    ]
     packed = [b""] * len(joined_terms)
     if not judged:
         return packed
 
-    singles = np.frombuffer(hashes, np.uint32)
+    figures = [xxh3_64_intdigest(" ".join(_figures(folded_texts[number])).encode()) for number in judged]
+    singles, starts = _hashed_terms([joined_terms[number] for number in judged])
     before = np.roll(singles, 1)
     before[starts] = 0
     pairs = singles + before * np.uint32(0x9E3779B1)
@@ -79,6 +81,30 @@ def sketches(folded_texts: Sequence[str], joined_terms: Sequence[str]) -> list[b
     for number, own in zip(judged, keys.T.astype("<u8"), strict=True):
         packed[number] = own.tobytes()
     return packed
+
+
+def _hashed_terms(joined_terms: Sequence[str]) -> tuple["np.ndarray", "np.ndarray"]:
+    """Return a hash of every term of every text, and where each text's hashes start.
+
+    A term's hash is the sum of a fixed random number for each of its pairs of bytes, the spaces around it included.
+    """
+    import numpy as np
+
+    encoded = [terms.encode() for terms in joined_terms]
+    stream = b" ".join([b"", *encoded, b""])
+    byte_pairs = np.ndarray(len(stream) - 1, "<u2", stream, strides=1)
+    term_starts = np.flatnonzero(np.frombuffer(stream, np.uint8)[:-1] == ord(" "))
+    hashes = np.add.reduceat(_pair_numbers().take(byte_pairs), term_starts, dtype=np.uint32)
+    text_starts = np.cumsum([0, *(len(text) + 1 for text in encoded[:-1])])
+    return hashes, term_starts.searchsorted(text_starts)
+
+
+@cache
+def _pair_numbers() -> "np.ndarray":
+    import numpy as np
+
+    # Stored keys depend on these, and NumPy's generators may change between its versions.
+    return np.frombuffer(shake_128(b"copies").digest(4 << 16), "<u4")
 
 
 def _figures(text: str) -> list[str]:

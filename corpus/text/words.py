@@ -4,6 +4,7 @@ import re
 import threading
 from collections.abc import Callable
 from functools import cache
+from itertools import filterfalse
 from typing import NamedTuple
 
 import Stemmer
@@ -60,7 +61,14 @@ def terms(text: str, lang: str) -> list[str]:
 
 def joined_terms(folded: str, lang: str) -> str:
     """Return the `terms` of a text that is already folded, joined by spaces."""
-    return " ".join(filter(None, map(_terms_of_piece.__getitem__, _cut(folded, lang))))
+    pieces = _cut(folded, lang)
+    if lang != "zh":
+        return " ".join(filter(None, map(_terms_of_piece.__getitem__, pieces)))
+    # A Chinese word is its own term, and looking that up among 100,000 others would take as long as cutting the text.
+    wanted = filterfalse(stopwords.CHINESE.__contains__, pieces)
+    return " ".join(
+        filter(None, [piece if "\u4e00" <= piece < "\ua000" else _terms_of_piece[piece] for piece in wanted])
+    )
 
 
 def words(text: str, lang: str) -> list[Word]:
