@@ -67,7 +67,13 @@ def joined_terms(folded: str, lang: str) -> str:
     # A Chinese word is its own term, and looking that up among 100,000 others would take as long as cutting the text.
     wanted = filterfalse(stopwords.CHINESE.__contains__, pieces)
     return " ".join(
-        filter(None, [piece if "\u4e00" <= piece < "\ua000" else _terms_of_piece[piece] for piece in wanted])
+        filter(
+            None,
+            [
+                piece if "\u4e00" <= piece[-1] < "\ua000" and piece >= "\u4e00" else _terms_of_piece[piece]
+                for piece in wanted
+            ],
+        )
     )
 
 

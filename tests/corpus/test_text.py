@@ -80,5 +80,14 @@ def test_hard_wraps_and_escaped_spaces_are_not_shown_and_no_offset_moves():
         "Harbour Mills said that it would close two of its plants by the end of the year, and move their work to "
         "the new site that it opened in May.\n    It gave no      figures.\n Reuter"
     )
-    paragraphs = "The first paragraph is one whole sentence.\nSo is the second, which follows at once.\nEnd."
-    assert shown(paragraphs) == paragraphs
+
+
+def test_lines_that_are_paragraphs_and_words_beside_a_chinese_name_stay_apart():
+    scores = "Manchester United 2 Liverpool 1\nTottenham Hotspur 0 Newcastle 0\nAston Villa 3 Leeds United 1"
+    assert shown(scores) == scores
+    wrapped = "Chen Shui-bian (陳水扁) said on Monday that the\ngovernment would act before the end of the\nyear.\n End"
+    assert shown(wrapped).split("\n")[0].endswith("that the government would act before the end of the year.")
+
+
+def test_a_dictionary_word_in_two_scripts_gives_a_term_in_each():
+    assert terms("江南Style", "zh") == ["江南", "style"]
