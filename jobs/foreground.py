@@ -47,7 +47,7 @@ def execute(job: "Job", report: Callable[[int, int, str], None]) -> None:
                     pooled[part_id].result()
                 else:
                     _run_part(part_id)
-                report(done, len(part_ids), self.job.stage)
+                self.progress(done, len(part_ids))
 
         def take_turns(self) -> None:
             """Nobody else waits for this process."""

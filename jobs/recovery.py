@@ -36,6 +36,8 @@ def _expire_leases() -> None:
             continue
         if row.update(state=Job.State.FAILED, error=cause.message, ended_at=now):
             queueing.cancel(job)
+            if clean_up := registry.find(job.kind).clean_up:
+                queueing.start(clean_up)
 
 
 def _fill_idle_slots(queue: str) -> None:

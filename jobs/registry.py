@@ -22,16 +22,22 @@ class Handler:
     function: Callable[..., Any]
     title: "_StrOrPromise"
     queue: str
+    clean_up: str
 
 
 _handlers: dict[str, Handler] = {}
 
 
-def handler(kind: str, *, title: "_StrOrPromise", queue: str = LONG) -> Callable[[Function], Function]:
-    """Declare `function(run: Run, **args)`. Its arguments and result are JSON, and it must be safe to run twice."""
+def handler(
+    kind: str, *, title: "_StrOrPromise", queue: str = LONG, clean_up: str = ""
+) -> Callable[[Function], Function]:
+    """Declare `function(run: Run, **args)`. Its arguments and result are JSON, and it must be safe to run twice.
+
+    `clean_up` is the kind of job to start when this one's process has died for good.
+    """
 
     def declare(function: Function) -> Function:
-        _handlers[kind] = Handler(function, title, queue)
+        _handlers[kind] = Handler(function, title, queue, clean_up)
         return function
 
     return declare

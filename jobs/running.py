@@ -128,10 +128,11 @@ def execute(job_id: int, run_class: type[Run] = Run) -> None:
         if not (message := faults.explain(error)):
             logger.exception("Job %s (%s) failed.", job_id, run.job.kind)
             message = UserError("Unexpected %(kind)s. The worker's log says where.", kind=type(error).__name__).message
-        run.row.update(state=Job.State.FAILED, error=message, ended_at=timezone.now())
+        if run.row.update(state=Job.State.FAILED, error=message, ended_at=timezone.now()):
+            queueing.cancel(run.job)  # Its parts may still be running.
     if parent := run.job.parent:
         ended = parent.parts.filter(kind=run.job.kind).exclude(state__in=Job.UNFINISHED).count()
-        Job.objects.filter(pk=parent.pk, state=Job.State.RUNNING).update(done=ended)
+        Job.objects.filter(pk=parent.pk, state=Job.State.RUNNING, lease_until=None).update(done=ended)
         if parent.queue != registry.FOREGROUND:
             queueing.advance(parent)
 

@@ -18,10 +18,7 @@ from jobs.models import Job
 @contextmanager
 def project_of(job: Job, batches: Iterable[Batch]) -> Iterator[Project]:
     """Yield a draft, and remove it unless it was published. What killed jobs have left is removed first."""
-    living = Job.objects.filter(state=Job.State.RUNNING, lease_until__gt=timezone.now()).exclude(pk=job.pk)
-    Project.objects.exclude(draft_of=None).exclude(draft_of__in=living).update(draft_of=job)
-    for abandoned in Project.objects.filter(draft_of=job):
-        _discard(abandoned)
+    discard_abandoned(job)
     with transaction.atomic():
         draft = projects.create(uuid.uuid4().hex, batches=batches)
         projects.update(draft, draft_of=job)
@@ -37,6 +34,14 @@ def publish(draft: Project, name: str) -> None:
     if not Project.objects.filter(pk=draft.pk, draft_of=draft.draft_of).update(draft_of=None):
         raise Conflict("The job was cancelled.")  # It was silent for so long that another is removing its draft.
     projects.update(draft, name=name)
+
+
+def discard_abandoned(job: Job) -> None:
+    """Let `job` take over the drafts whose own job has died, and remove them."""
+    living = Job.objects.filter(state=Job.State.RUNNING, lease_until__gt=timezone.now()).exclude(pk=job.pk)
+    Project.objects.exclude(draft_of=None).exclude(draft_of__in=living).update(draft_of=job)
+    for abandoned in Project.objects.filter(draft_of=job):
+        _discard(abandoned)
 
 
 def _discard(draft: Project) -> None:

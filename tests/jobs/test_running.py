@@ -168,3 +168,13 @@ def test_the_page_says_when_no_worker_is_alive(cast, worker):
     assert "No worker" not in client.get(f"/jobs/{job.pk}/").text
     Worker.objects.update(alive_until=timezone.now())
     assert "No worker" in client.get(f"/jobs/{job.pk}/").text
+
+
+def test_parts_do_not_outlive_a_job_that_failed_beside_them(start):
+    def fail_meanwhile(run):
+        run.share_out("test-square", [{"number": 2}, {"number": 3}])
+        raise UserError("The disk is full.")
+
+    job = start(fail_meanwhile)
+    running.execute(job.pk)
+    assert [one.state for one in (fresh(job), *job.parts.all())] == ["failed", "cancelled", "cancelled"]

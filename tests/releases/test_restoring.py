@@ -21,7 +21,7 @@ from annotation.services import members, projects, rounds, topics
 from corpus.importing.services import import_paths
 from corpus.models import Article, Batch
 from corpus.search import indexer
-from jobs import console
+from jobs import console, recovery
 from jobs.errors import UserError
 from jobs.models import Job
 from releases.commands import project_import
@@ -210,6 +210,14 @@ def test_the_next_import_removes_the_draft_of_a_killed_one_only(run, second_roun
     projects.update(run(qrels, "--name", "Half"), draft_of=other)
     run(qrels)
     assert Project.objects.count() == projects_left
+
+
+def test_the_site_removes_the_draft_of_a_killed_command(run, second_round_calls, run_jobs):
+    killed = Job.objects.create(kind="project_import_path", state="running", lease_until=timezone.now())
+    projects.update(run(second_round_calls(bool)), draft_of=killed)
+    recovery.sweep()
+    run_jobs()
+    assert not Project.objects.exists()
 
 
 def test_qrels_become_final_labels_and_export_as_they_were(store, run, export, tmp_path):
