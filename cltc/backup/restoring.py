@@ -37,13 +37,19 @@ class Backup:
         self.archive, self.folder = archive, zips.folder_of(archive, MANIFEST) or ""
         manifest = json.load(self.open(MANIFEST))
         self.migrations = [(app, name) for app, name in manifest["migrations"]]
-        unknown_migrations = set(self.migrations) - set(MigrationLoader(None).graph.nodes)
+        loader = MigrationLoader(None)
+        unknown_migrations = set(self.migrations) - set(loader.graph.nodes)
         self.is_newer = manifest["format"] > FORMAT or bool(unknown_migrations)
         if self.is_newer:
             return
-        for table, count in manifest["rows"].items():
-            widths = Counter(map(len, tables.read(self.open(tables.entry(table)))))
-            if list(widths.values()) != [1 + count]:
+        self.models = list(tables.kept(loader.project_state(self.migrations).apps))
+        for model in self.models:
+            table = model._meta.db_table
+            rows = tables.read(self.open(tables.entry(table)))
+            columns = next(rows, [])
+            if sorted(columns) != sorted(field.attname for field in model._meta.concrete_fields):
+                raise BadZipFile
+            if Counter(map(len, rows)) != Counter({len(columns): manifest["rows"][table]}):
                 raise BadZipFile
         for name in archive.namelist():
             if name.startswith(f"{self.folder}files/"):
@@ -89,9 +95,8 @@ def _make_room(overwrite: bool, report: Callable[[int, int], None]) -> Path | No
 
 
 def _load_tables(backup: Backup, report: Callable[[int, int], None]) -> None:
-    executor = MigrationExecutor(connection)
-    executor.migrate(backup.migrations)
-    models = list(tables.kept(executor.loader.project_state(backup.migrations).apps))
+    MigrationExecutor(connection).migrate(backup.migrations)
+    models = backup.models
     with transaction.atomic(), connection.cursor() as cursor:
         for done, model in enumerate(models):
             report(done, len(models))

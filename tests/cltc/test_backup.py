@@ -78,10 +78,13 @@ def test_a_damaged_backup_is_refused_before_anything_is_touched(tmp_path, harm):
         restore(tmp_path / "backup.zip")
 
 
-def test_a_backup_that_lost_rows_is_refused_too(tmp_path):
+@pytest.mark.parametrize(
+    "harm", [lambda lines: lines[:-1], lambda lines: [line.rpartition(",")[0] + "]\n" for line in lines]]
+)
+def test_a_backup_that_lost_a_row_or_a_column_is_refused_too(tmp_path, harm):
     shutil.unpack_archive(FIXTURES / "backup.zip", tmp_path / "unpacked")
     labels = tmp_path / "unpacked" / "tables" / "annotation_label.jsonl"
-    labels.write_text("".join(labels.read_text().splitlines(keepends=True)[:-1]))
+    labels.write_text("".join(harm(labels.read_text().splitlines(keepends=True))))
     with pytest.raises(UserError, match="damaged"):
         restore(Path(shutil.make_archive(tmp_path / "again", "zip", tmp_path / "unpacked")))
 
