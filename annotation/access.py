@@ -124,11 +124,6 @@ def reviewable_assignments(project: Project) -> QuerySet[Assignment]:
     return Assignment.objects.filter(round__in=reviewable_rounds(project), state=Assignment.State.SUBMITTED)
 
 
-def reviewable_labels(project: Project) -> QuerySet[Label]:
-    """Return the labels that count. One whose `value` is empty is no label, though it may hold a note."""
-    return Label.unblinded.filter(assignment__in=reviewable_assignments(project))
-
-
 def reviewable_labels_on(project: Project, candidate_ids: Collection[int]) -> QuerySet[Label]:
     # Adding 0 hides an index, in which SQLite would look up every pair of an assignment and a candidate.
     labels = Label.unblinded.filter(candidate__in=candidate_ids).alias(seat=F("assignment") + 0)

@@ -172,7 +172,7 @@ def list_() -> None:
 @click.argument("name")
 def titles(name: str) -> None:
     """Print an index's Chinese and English titles as a CSV glossary, which --lexicon takes elsewhere."""
-    from corpus.formats.tables import csv_text
+    from corpus.formats.csv_writing import csv_text
 
     sys.stdout.buffer.write(csv_text([("Chinese", "English"), *_shelf().open(name).title_pairs()]).encode())
 

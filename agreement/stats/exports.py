@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from agreement.stats.figures import BREAKDOWNS, NAMES, SUBSETS, Estimate, Row
-from corpus.formats.tables import csv_text
+from corpus.formats.csv_writing import csv_text
 
 ROWS_A_TABLE = 18
 _SYMBOLS = {

@@ -109,7 +109,6 @@ def create_imported(topic: Topic, labels: Sequence[tuple[Candidate, str]], *, by
     if not {candidate.article_id for candidate, _ in labels}.isdisjoint(_held(topic).values_list("article", flat=True)):
         raise Conflict("Topic %(topic)s already has some of these articles.", topic=topic)
     round = _add(topic, [candidate for candidate, _ in labels], Round.Kind.IMPORTED, seats=0)
-    # Plain SQL, since a release of the paper's size holds SQLite's write lock for as long as this takes.
     now, actor = timezone.now(), by.pk if by else None
     stored = dict(round.candidates.values_list("article", "pk"))
     outcomes = [writes.Outcome(writes.Write(uuid.uuid4(), stored[one.article_id], v), "", now) for one, v in labels]

@@ -194,14 +194,3 @@ def read_lines(path: Path | str, *, encoding: str | None = None) -> Iterator[str
         if UNDECODABLE in line:
             raise undecodable(number, encoding)
         yield line
-
-
-@contextmanager
-def open_bytes(path: Path | str) -> Iterator[IO[bytes]]:
-    """Open a file for a parser that takes bytes. If it is cut off or damaged it reads short, and leaving raises."""
-    with Source.at(path).unpacked() as raw:
-        try:
-            yield io.BufferedReader(raw)
-        finally:
-            if raw.fault:
-                raise UserError("%(path)s is cut off or damaged. Copy or download it again.", path=path)

@@ -1,26 +1,24 @@
-"""The one table reader, for CSV, TSV and xlsx as people save them, and the one CSV writer."""
+"""The one table reader, for CSV, TSV and xlsx as people save them."""
 
 import csv
-import io
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 from corpus.formats import limits, workbooks
+from corpus.formats.csv_writing import FORMULA
 from corpus.formats.files import UNDECODABLE, LineError, Source, undecodable
 from jobs.errors import UserError
 
 SEPARATORS = ",\t;|，"
 HEAD_ROWS = 50
 EXCEL_SEPARATOR_HINT = re.compile(r'"?sep=(.)"?', re.I)
-# What a spreadsheet would run, behind any apostrophes, so that adding one and removing one are exact inverses.
-FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@＝＋－＠])")
 
 csv.field_size_limit(2 * limits.LINE_CHARACTERS)
 
@@ -225,25 +223,3 @@ def _fitted(rows: Iterator[Row], header: list[str]) -> Iterator[Row]:
             yield Row(line, cells, problem)
         else:
             yield Row(line, cells[:width] + [""] * (width - len(cells)))
-
-
-class CsvWriter:
-    """Write CSV that Excel opens as UTF-8 and in which no text becomes a formula. Open files with `newline=""`."""
-
-    def __init__(self, file: IO[str]) -> None:
-        file.write("\ufeff")
-        self._writer = csv.writer(file)
-
-    def writerow(self, row: Iterable[object]) -> None:
-        self._writer.writerow([f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell for cell in row])
-
-    def writerows(self, rows: Iterable[Iterable[object]]) -> None:
-        for row in rows:
-            self.writerow(row)
-
-
-def csv_text(rows: Iterable[Iterable[object]]) -> str:
-    """Return rows as the text of a CSV download. Pass numbers as numbers, or a negative one is guarded as text."""
-    text = io.StringIO(newline="")
-    CsvWriter(text).writerows(rows)
-    return text.getvalue()

@@ -10,7 +10,7 @@ from typing import Any
 from django.db.models import Count, Q, Sum
 from django.utils import timezone
 
-from corpus.formats.tables import CsvWriter
+from corpus.formats.csv_writing import CsvWriter
 from corpus.models import CHUNK_SIZE, Article, Batch, Remark
 from jobs.errors import UserError
 from jobs.templatetags.said import said

@@ -66,15 +66,8 @@ def joined_terms(folded: str, lang: str) -> str:
         return " ".join(filter(None, map(_terms_of_piece.__getitem__, pieces)))
     # A Chinese word is its own term, and looking that up among 100,000 others would take as long as cutting the text.
     wanted = filterfalse(stopwords.CHINESE.__contains__, pieces)
-    return " ".join(
-        filter(
-            None,
-            [
-                piece if "\u4e00" <= piece[-1] < "\ua000" and piece >= "\u4e00" else _terms_of_piece[piece]
-                for piece in wanted
-            ],
-        )
-    )
+    found = [one if one >= "一" and "一" <= one[-1] <= "鿿" else _terms_of_piece[one] for one in wanted]
+    return " ".join(filter(None, found))
 
 
 def words(text: str, lang: str) -> list[Word]:

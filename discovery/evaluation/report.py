@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import fmean, stdev
 from typing import TYPE_CHECKING, NamedTuple
 
-from corpus.formats.tables import csv_text
+from corpus.formats.csv_writing import csv_text
 from discovery.methods.names import METHODS
 from jobs.errors import gettext_noop
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
+from annotation.distances import TABLE_3
 from annotation.models import Project, Topic
-from annotation.models.projects import TABLE_3
 from jobs import transactions
 from jobs.errors import Conflict
 from releases import collecting, subsets

@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from corpus.formats import tables
+from corpus.formats import csv_writing
 from releases.contents import Annotation, FinalLabel, ReleasedArticle, ReleasedTopic
 from releases.output import Output
 from releases.writers.base import Writer
@@ -33,7 +33,7 @@ class CsvTable:
     def __init__(self, output: Output, name: str, row_type: Any) -> None:
         names = [field.name for field in fields(row_type)]
         self._cells = attrgetter(*names)
-        self._writer = tables.CsvWriter(output.stream(f"{name}.csv"))
+        self._writer = csv_writing.CsvWriter(output.stream(f"{name}.csv"))
         self._writer.writerow(names)
 
     def write(self, rows: Iterable[object]) -> None:

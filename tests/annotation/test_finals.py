@@ -8,7 +8,7 @@ from annotation import access
 from annotation.models import Candidate, Decision, Event, Label, Role
 from annotation.services import assignments, members, rounds
 from jobs.errors import Conflict, UserError
-from tests.support.cast import assignment_of, candidates_of, decide, label, member, new_round
+from tests.support.cast import assignment_of, candidates_of, decide, label, member, new_round, reviewable_labels
 
 
 def outcomes(round):
@@ -31,7 +31,7 @@ def test_nothing_is_final_until_everyone_has_submitted(first_round, cast):
     label(first_round, cast.second, "YYYYYY", submit=False)
     assert not first_round.reviewable
     assert finals(first_round) == "......"
-    assert not access.reviewable_labels(first_round.topic.project).exists()
+    assert not reviewable_labels(first_round.topic.project).exists()
 
 
 def test_unanimous_labels_are_final_except_u(reviewable):
@@ -67,7 +67,7 @@ def test_withdrawn_labels_stay_in_the_history_and_count_nowhere(reviewable, cast
     assignments.withdraw(leaver, by=cast.supervisor, replacement=member(project, cast.third))
     label(reviewable, cast.third, "NNIUYY")
     assert finals(reviewable) == ".NI.YY"
-    assert not access.reviewable_labels(project).filter(assignment=leaver).exists()
+    assert not reviewable_labels(project).filter(assignment=leaver).exists()
     assert access.history(project).filter(assignment=leaver, kind=Event.Kind.LABEL).count() == 5
 
 

@@ -4,7 +4,6 @@ import pytest
 from click.testing import CliRunner
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from annotation import access
 from annotation.models import Round
 from annotation.services import projects
 from corpus.models import Article
@@ -14,7 +13,7 @@ from discovery.services import lexicon_files, listing, options, starting
 from jobs import running
 from jobs.models import Job
 from tests.discovery.sample_project import TOPIC_OF, about, accept, discovered, judge, majority, sample  # noqa: F401
-from tests.support.cast import signed_in
+from tests.support.cast import reviewable_labels, signed_in
 
 # ruff: noqa: F811
 
@@ -71,7 +70,7 @@ def test_discovering_again_keeps_topics_labels_and_verdicts(discovered, cast, ru
     judge(topic.rounds.get(), cast, "interest-rates")
     rejected = about(discovered, "football").code
     api("proposals/reject/", {"proposals": [rejected]})
-    labels = set(access.reviewable_labels(discovered).values_list("pk", "value"))
+    labels = set(reviewable_labels(discovered).values_list("pk", "value"))
 
     Job.objects.filter(kind__in=["discover", "first_rounds"]).update(state="queued")
     run_jobs()
@@ -83,7 +82,7 @@ def test_discovering_again_keeps_topics_labels_and_verdicts(discovered, cast, ru
     run_jobs()
     assert discovered.surveys.order_by("pk").values_list("sampled", "stories").last() == (180, 194)
     assert {one["resembles"] for one in api("proposals/?words=inflation")["results"] if not one["topic"]} == {topic.pk}
-    assert set(access.reviewable_labels(discovered).values_list("pk", "value")) == labels
+    assert set(reviewable_labels(discovered).values_list("pk", "value")) == labels
     assert api("discovery/options/")["clusters"] is None
 
 

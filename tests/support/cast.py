@@ -9,7 +9,7 @@ from django.contrib.auth.models import User
 from django.test import Client
 
 from annotation import access
-from annotation.models import Decision, Role
+from annotation.models import Candidate, Decision, Role
 from annotation.services import assignments, decisions, labelling, members, projects, rounds, topics
 from corpus.models import Article, Batch
 
@@ -124,3 +124,8 @@ def decide(candidate, value, user):
     return decisions.save(
         candidate.topic.project, [labelling.Write(uuid4(), candidate.pk, value, "", version)], by=user
     )[0]
+
+
+def reviewable_labels(project):
+    candidates = Candidate.objects.filter(topic__project=project).values_list("pk", flat=True)
+    return access.reviewable_labels_on(project, list(candidates))

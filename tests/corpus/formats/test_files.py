@@ -7,7 +7,7 @@ import zlib
 import pytest
 
 from corpus.formats import Note, limits, list_files
-from corpus.formats.files import open_bytes, read_lines
+from corpus.formats.files import read_lines
 from jobs.errors import UserError
 
 pytestmark = pytest.mark.once
@@ -35,11 +35,9 @@ def test_a_cut_off_gzip_keeps_every_whole_record_and_says_where_it_ended(read):
     assert "cut off" in reading.refusal.cause
 
 
-def test_a_wrong_checksum_is_reported(read, save):
+def test_a_wrong_checksum_is_reported(read):
     damaged = gzip.compress(articles(3).encode())[:-8] + bytes(8)
     assert "damaged" in read("a.gz", damaged).refusal.cause
-    with pytest.raises(UserError, match="damaged"), open_bytes(save("a.gz", damaged)) as file:
-        file.read()
 
 
 def test_undecodable_bytes_cost_only_their_record(read):

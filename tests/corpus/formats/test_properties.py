@@ -14,7 +14,8 @@ from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
 from corpus.formats import files
-from corpus.formats.tables import csv_text, read_table
+from corpus.formats.csv_writing import csv_text
+from corpus.formats.tables import read_table
 
 pytestmark = pytest.mark.once
 

@@ -6,8 +6,9 @@ from datetime import date, datetime
 import openpyxl
 import pytest
 
+from corpus.formats.csv_writing import csv_text
 from corpus.formats.judgments import read_judgments
-from corpus.formats.tables import csv_text, read_table
+from corpus.formats.tables import read_table
 from jobs.errors import UserError
 
 pytestmark = pytest.mark.once
