@@ -3,6 +3,7 @@
 from django.db.models import F
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import gettext_noop
+from more_itertools import chunked
 
 from corpus import analysis, signals
 from corpus.importing import account, intake, removing, services, storing
@@ -66,7 +67,7 @@ def reindex(run: Run) -> dict[str, int]:
 
 
 def _shares(chunk_ids: list[int]) -> list[dict[str, list[int]]]:
-    return [{"chunk_ids": chunk_ids[at : at + CHUNKS_PER_JOB]} for at in range(0, len(chunk_ids), CHUNKS_PER_JOB)]
+    return [{"chunk_ids": some} for some in chunked(chunk_ids, CHUNKS_PER_JOB)]
 
 
 def _index(run: Run, batch: Batch | None) -> None:

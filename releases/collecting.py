@@ -2,10 +2,11 @@
 
 import hashlib
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from itertools import islice, repeat
-from typing import Any, TypeVar
+from itertools import repeat
+from typing import Any
 
 from django.db.models import QuerySet, Sum
+from more_itertools import chunked
 
 from annotation import access
 from annotation.models import Candidate, Project, Round, Tally, Topic
@@ -16,8 +17,6 @@ from discovery.models import Proposal, Survey
 from releases.contents import Annotation, FinalLabel, ReleasedArticle, ReleasedTopic, topic_order
 
 PAGE = 500
-
-Item = TypeVar("Item")
 
 
 def topic_id(topic: Topic) -> str:
@@ -49,7 +48,7 @@ def final_labels(project: Project, topic: Topic) -> tuple[list[FinalLabel], dict
     candidates = access.final_candidates(project).filter(topic=topic)
     rows = sorted(candidates.values_list("article__uid", "article", "lang", "final", "origin", "copies"))
     copy_ids: dict[int, str] = {}
-    for page in pages(pk for *_, copies in rows for pk in copies):
+    for page in chunked((pk for *_, copies in rows for pk in copies), PAGE):
         copy_ids.update(Article.objects.filter(pk__in=page).values_list("pk", "uid"))
     labels = [
         FinalLabel(topic_id(topic), uid, lang, final, origin, sorted(copy_ids[pk] for pk in copies if pk in copy_ids))
@@ -105,7 +104,7 @@ def left_out(project: Project) -> dict[str, int]:
 def articles(keys: Mapping[str, int], *, ids_only: bool, with_terms: bool) -> Iterator[tuple[ReleasedArticle, str]]:
     """Yield articles and their terms by id, a page at a time. Articles never change, so this needs no snapshot."""
     columns = ("uid", "original_id", "text_hash", "lang", "date", "source", "type", "title", "text")
-    for page in pages(sorted(keys)):
+    for page in chunked(sorted(keys), PAGE):
         pks = [keys[uid] for uid in page]
         rows = {row[0]: row for row in Article.objects.filter(pk__in=pks).values_list(*columns)}
         terms: Iterable[str] = stored_terms(pks) if with_terms else repeat("")
@@ -114,9 +113,3 @@ def articles(keys: Mapping[str, int], *, ids_only: bool, with_terms: bool) -> It
             identity = (id, original_id or id, digest or text_hash(title, text))
             content = (None, None) if ids_only else (title, text)
             yield ReleasedArticle(*identity, lang, date.isoformat() if date else None, source, type, *content), words
-
-
-def pages(items: Iterable[Item], size: int = PAGE) -> Iterator[list[Item]]:
-    remaining = iter(items)
-    while page := list(islice(remaining, size)):
-        yield page

@@ -4,9 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from more_itertools import chunked
+
 from corpus.identity import distinct_uid
 from corpus.models import Article, Batch
-from releases.collecting import pages
+from releases.collecting import PAGE
 from releases.contents import ReleasedArticle
 
 
@@ -24,7 +26,7 @@ def by_id(ids: Sequence[str]) -> dict[str, Match]:
 
 def by_content(articles: Iterable[ReleasedArticle]) -> Iterator[tuple[ReleasedArticle, Match | None]]:
     """Match by original id and text hash. Which of two texts with one id got the plain id differs from site to site."""
-    for page in pages(articles):
+    for page in chunked(articles, PAGE):
         here = _by_uid([uid for article in page for uid in _possible_uids(article)])
         for article in page:
             namesakes = (here[uid] for uid in _possible_uids(article) if uid in here)
@@ -38,7 +40,7 @@ def _possible_uids(article: ReleasedArticle) -> tuple[str, str]:
 def _by_uid(uids: Sequence[str]) -> dict[str, Match]:
     unfinished = set(Batch.objects.filter(ready=False).values_list("pk", flat=True))
     found = {}
-    for page in pages(uid for uid in uids if "\0" not in uid):
+    for page in chunked((uid for uid in uids if "\0" not in uid), PAGE):
         rows = Article.objects.filter(uid__in=page).values_list("uid", "pk", "batch", "lang", "text_hash")
         found.update({row[0]: Match(*row[1:]) for row in rows if row[2] not in unfinished})
     return found

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
+from more_itertools import chunked
+
 from agreement.stats.figures import BREAKDOWNS, NAMES, SUBSETS, Estimate, Row
 from corpus.formats.csv_writing import csv_text
 
@@ -68,7 +70,7 @@ def _csv_row(row: Row) -> list[object]:
 def as_latex(rows: Sequence[Row]) -> str:
     """Return as many tables as the rows need, each of which fits a page."""
     rows = sorted(rows, key=lambda row: (list(SUBSETS).index(row.subset), list(BREAKDOWNS).index(row.by)))
-    tables = [_table(rows[start : start + ROWS_A_TABLE]) for start in range(0, len(rows), ROWS_A_TABLE)]
+    tables = [_table(some) for some in chunked(rows, ROWS_A_TABLE)]
     return "% Needs \\usepackage{booktabs}, and xeCJK or ctex for Chinese names.\n" + "\\clearpage\n".join(tables)
 
 

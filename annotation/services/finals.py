@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 
 from django.db.models import Count, QuerySet
 from django.utils import timezone
+from more_itertools import chunked
 
 from annotation import signals
 from annotation.models import Assignment, Candidate, Decision, Label, Round, Tally, Topic, Value
@@ -70,9 +71,8 @@ def settle(round: Round, only: Collection[int] | None = None) -> None:
             status, final = _outcome(votes, round.seats, decided.get(pk, ""), pk in stale)
         alike[votes, basis(labels[pk]), status, final].append(pk)
     for (votes, given, status, final), pks in alike.items():
-        for start in range(0, len(pks), _UPDATED_AT_ONCE):
-            some = Candidate.objects.filter(pk__in=pks[start : start + _UPDATED_AT_ONCE])
-            some.update(votes=votes, basis=given, status=status, final=final)
+        for some in chunked(pks, _UPDATED_AT_ONCE):
+            Candidate.objects.filter(pk__in=some).update(votes=votes, basis=given, status=status, final=final)
     _recount(round)
 
 

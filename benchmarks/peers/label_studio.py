@@ -4,6 +4,7 @@ import time
 from functools import partial
 
 import orjson
+from more_itertools import chunked
 
 from benchmarks.peers.tool import LABELS, PASSWORD, Client, Document, Tool
 
@@ -41,7 +42,7 @@ class LabelStudio(Tool):
         client = self._submit_account("/user/signup/")
         client.call("POST", "/api/projects", json={"title": "Benchmark", "label_config": SCREEN})
         tasks = [{"data": document} for document in documents]
-        bodies = [orjson.dumps(tasks[at : at + TASKS_PER_REQUEST]) for at in range(0, len(tasks), TASKS_PER_REQUEST)]
+        bodies = [orjson.dumps(some) for some in chunked(tasks, TASKS_PER_REQUEST)]
         post = partial(client.call, "POST", "/api/projects/1/import", headers={"Content-Type": "application/json"})
         began = time.perf_counter()
         assert sum(post(data=body).json()["task_count"] for body in bodies) == len(documents)

@@ -10,9 +10,9 @@ from typing import IO, Any
 import orjson
 from django.apps.registry import Apps
 from django.db import connections, models
+from more_itertools import chunked
 
 from corpus import bulk
-from releases.collecting import pages
 
 # What a restored site makes again for itself.
 LEFT_OUT_APPS = {"axes", "contenttypes", "sessions"}
@@ -42,7 +42,7 @@ def dump(model: type[models.Model], out: IO[bytes]) -> int:
     out.write(orjson.dumps(columns) + b"\n")
     rows = model._base_manager.order_by("pk").values_list(*columns).iterator(ROWS_AT_ONCE)
     count = 0
-    for chunk in pages(rows, ROWS_AT_ONCE):
+    for chunk in chunked(rows, ROWS_AT_ONCE):
         out.write(b"".join(orjson.dumps(row, default=_base64) + b"\n" for row in chunk))
         count += len(chunk)
     return count
@@ -59,7 +59,7 @@ def load(model: type[models.Model], lines: Iterable[bytes]) -> None:
     by_name = {field.attname: field for field in model._meta.concrete_fields}
     fields = [by_name[name] for name in next(rows)]
     converters = [(place, convert) for place, field in enumerate(fields) if (convert := _converter(field))]
-    for chunk in pages(rows, ROWS_AT_ONCE):
+    for chunk in chunked(rows, ROWS_AT_ONCE):
         for place, convert in converters:
             for row in chunk:
                 if row[place] is not None:

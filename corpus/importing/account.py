@@ -9,6 +9,7 @@ from typing import Any
 
 from django.db.models import Count, Q, Sum
 from django.utils import timezone
+from more_itertools import chunked
 
 from corpus.formats.csv_writing import CsvWriter
 from corpus.models import CHUNK_SIZE, Article, Batch, Remark
@@ -67,8 +68,8 @@ def renames(batch: Batch, limit: int | None = None) -> Iterator[Remark]:
     """Yield an unsaved note for each article that was kept under another id."""
     # Sorted here: asked for an order, PostgreSQL reads the whole batch in it rather than the few that are renamed.
     pks = sorted(batch.renamed().values_list("pk", flat=True))[:limit]
-    for start in range(0, len(pks), CHUNK_SIZE):
-        page = Article.objects.filter(pk__in=pks[start : start + CHUNK_SIZE]).order_by("pk")
+    for some in chunked(pks, CHUNK_SIZE):
+        page = Article.objects.filter(pk__in=some).order_by("pk")
         for original, uid in page.values_list("original_id", "uid"):
             note = UserError("Another text has the id %(id)s, so this one is kept as %(uid)s.", id=original, uid=uid)
             yield Remark(is_reject=False, message=note.message)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from functools import partial
 
+from more_itertools import chunked
 from tantivy import Searcher
 
 from corpus.models import Article
@@ -66,8 +67,8 @@ def search(
         pks = searcher.fast_field_values("pk", [address for _, address in ranked])
     rows = Article.objects.all() if with_text else Article.objects.defer("text", "extra")
     articles: dict[object, Article] = {}
-    for start in range(0, len(pks), _ROWS_AT_ONCE):
-        articles |= rows.in_bulk(pks[start : start + _ROWS_AT_ONCE])
+    for some in chunked(pks, _ROWS_AT_ONCE):
+        articles |= rows.in_bulk(some)
     keywords = list(dict.fromkeys(wanted(node)))
     hits = [Hit(articles[pk], score, keywords) for pk, (score, _) in zip(pks, ranked, strict=True) if pk in articles]
     return Results(found.count, hits, keywords, translations)  # type: ignore[attr-defined]

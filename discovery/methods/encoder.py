@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable
 from importlib.util import find_spec
-from itertools import islice
 
 import numpy as np
+from more_itertools import chunked
 
 from discovery.methods.arrays import Vectors, centre_languages, unit
 from discovery.methods.counts import Counts
@@ -49,7 +49,7 @@ def encode(texts: Iterable[str], progress: Callable[[int], None] = lambda done: 
         raise UserError("The model %(model)s could not be loaded: %(cause)s", model=MODEL, cause=error) from None
     texts = iter(texts)
     blocks: list[Vectors] = []
-    while some := list(islice(texts, _TEXTS_AT_ONCE)):
+    for some in chunked(texts, _TEXTS_AT_ONCE):
         progress(len(blocks) * _TEXTS_AT_ONCE)
         blocks.append(model.encode(some, normalize_embeddings=True, show_progress_bar=False))
     return np.vstack(blocks)

@@ -7,6 +7,7 @@ from itertools import chain
 
 import numpy as np
 from django.utils.translation import gettext_noop
+from more_itertools import chunked
 
 from annotation.models import Project
 from corpus.models import Article
@@ -70,8 +71,7 @@ def discover(run: Run, project: Project, options: Options, title_pairs: TitlePai
 
 
 def _texts(ids: Sequence[int]) -> Iterator[str]:
-    for start in range(0, len(ids), TEXTS_AT_ONCE):
-        page = ids[start : start + TEXTS_AT_ONCE]
+    for page in chunked(ids, TEXTS_AT_ONCE):
         articles = Article.objects.only("title", "text").in_bulk(page)
         yield from (f"{articles[pk].title}\n{articles[pk].text}" for pk in page)
 

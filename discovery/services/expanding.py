@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from more_itertools import chunked
+
 from annotation import access
 from annotation.models import Round, Topic, Value
 from annotation.services import finals, rounds
@@ -85,6 +87,6 @@ def evidence(topic: Topic) -> ranker.Evidence:
 
 def _clustered(topic: Topic) -> set[int]:
     ids = [pk for cluster in Cluster.objects.filter(proposal__topic=topic) for pk in cluster.article_ids]
-    pages = (ids[start : start + 5000] for start in range(0, len(ids), 5000))
+    pages = chunked(ids, 5000)
     copies = (pk for page in pages for pk in Article.objects.filter(copy_of__in=page).values_list("pk", flat=True))
     return {*ids, *copies}

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 from enum import IntFlag
-from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from more_itertools import chunked
 
 from corpus.text.folding import fold
 from linking.index import arrays
@@ -112,7 +112,7 @@ class MentionWriter:
 
     def add_titles(self) -> None:
         names = self._titles()
-        while some := list(islice(names, 20_000)):
+        for some in chunked(names, 20_000):
             self._add_names(some)
 
     def _titles(self) -> Iterator[tuple[str, int, int]]:

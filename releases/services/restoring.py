@@ -6,6 +6,7 @@ from typing import TypedDict
 
 import orjson
 from django.conf import settings
+from more_itertools import chunked
 
 from annotation.distances import TABLE_3
 from annotation.models import Candidate, Project, Topic
@@ -17,7 +18,6 @@ from jobs import registry, transactions
 from jobs.errors import Conflict, UserError
 from jobs.running import Run
 from releases import aside, matching
-from releases.collecting import pages
 from releases.contents import TOPIC_NUMBER, FinalLabel, ReleasedArticle, ReleasedTopic, topic_order
 from releases.matching import Match
 from releases.reading import Incoming
@@ -65,7 +65,7 @@ def restore(run: Run, incoming: Incoming, name: str, *, skip_missing: bool) -> R
         for released in sorted(incoming.topics, key=lambda topic: topic_order(topic.id)):
             if released.id in by_topic:
                 topic = _create_topic(draft, released)
-                for some in pages(_candidates(by_topic[released.id], here), LABELS_AT_ONCE):
+                for some in chunked(_candidates(by_topic[released.id], here), LABELS_AT_ONCE):
                     run.progress(done, kept)
                     with transactions.one_of_many():
                         rounds.create_imported(topic, some, by=run.job.created_by)
