@@ -47,7 +47,6 @@ def encode(texts: Iterable[str], progress: Callable[[int], None] = lambda done: 
         model = SentenceTransformer(MODEL)
     except OSError as error:
         raise UserError("The model %(model)s could not be loaded: %(cause)s", model=MODEL, cause=error) from None
-    texts = iter(texts)
     blocks: list[Vectors] = []
     for some in chunked(texts, _TEXTS_AT_ONCE):
         progress(len(blocks) * _TEXTS_AT_ONCE)

@@ -111,8 +111,7 @@ class MentionWriter:
         )
 
     def add_titles(self) -> None:
-        names = self._titles()
-        for some in chunked(names, 20_000):
+        for some in chunked(self._titles(), 20_000):
             self._add_names(some)
 
     def _titles(self) -> Iterator[tuple[str, int, int]]:
