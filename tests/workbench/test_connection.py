@@ -41,6 +41,8 @@ def test_a_reload_and_a_closed_tab(bench, round, cast):
     bench.press("y n")
     bench.reload()
     assert (bench.labels(), bench.cursor()) == ("YN....", ("zh", 2))
+    # A request that is being intercepted as the tab closes would be let through.
+    bench.page.evaluate("() => { window.fetch = () => Promise.reject(new TypeError()) }")
     bench.press("u")
     context, address = bench.page.context, bench.page.url
     bench.page.close()
