@@ -42,7 +42,7 @@ def waits(crowd: Crowd) -> dict[str, float]:
 
 
 def main(annotators: int, seconds: float) -> None:
-    arriving = inputs.gigaword(round(2000 * seconds), seed=2)
+    arriving = inputs.gigaword(round(6000 * seconds))  # More than can be imported in the time.
     with large_site() as kept, new_site(template=kept) as site:
         site.env["CLTC_IMPORT_FOLDERS"] = str(arriving)
         headers = {"Authorization": f"Bearer {site.python(SET_UP.format(annotators=annotators)).strip()}"}

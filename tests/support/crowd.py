@@ -17,7 +17,7 @@ import json
 from django.test import Client
 from annotation.models import Assignment
 seats = []
-for assignment in Assignment.objects.filter(state="open").order_by("pk"):
+for assignment in Assignment.objects.filter(state="open", round__topic__dropped=False).order_by("pk"):
     client = Client()
     client.force_login(assignment.member.user, backend="django.contrib.auth.backends.ModelBackend")
     candidates = list(assignment.round.candidates.values_list("pk", flat=True))
