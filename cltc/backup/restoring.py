@@ -44,12 +44,11 @@ class Backup:
             return
         self.models = list(tables.kept(loader.project_state(self.migrations).apps))
         for model in self.models:
-            table = model._meta.db_table
-            rows = tables.read(self.open(tables.entry(table)))
+            rows = tables.read(self.open(tables.entry(model)))
             columns = next(rows, [])
             if sorted(columns) != sorted(field.attname for field in model._meta.concrete_fields):
                 raise BadZipFile
-            if Counter(map(len, rows)) != Counter({len(columns): manifest["rows"][table]}):
+            if Counter(map(len, rows)) != Counter({len(columns): manifest["rows"][model._meta.db_table]}):
                 raise BadZipFile
         for name in archive.namelist():
             if name.startswith(f"{self.folder}files/"):
@@ -100,7 +99,7 @@ def _load_tables(backup: Backup, report: Callable[[int, int], None]) -> None:
     with transaction.atomic(), connection.cursor() as cursor:
         for done, model in enumerate(models):
             report(done, len(models))
-            with backup.open(tables.entry(model._meta.db_table)) as lines:
+            with backup.open(tables.entry(model)) as lines:
                 tables.load(model, lines)
         for statement in connection.ops.sequence_reset_sql(no_style(), models):
             cursor.execute(statement)

@@ -34,7 +34,7 @@ def save(path: Path, report: Callable[[int, int], None]) -> None:
             with transactions.snapshot():
                 for done, model in enumerate(models):
                     report(done, len(models))
-                    with zips.new_member(archive, tables.entry(model._meta.db_table)) as out:
+                    with zips.new_member(archive, tables.entry(model)) as out:
                         rows[model._meta.db_table] = tables.dump(model, out)
             for file in sorted(lasting_files() - {draft.resolve(), path.resolve()}):
                 name = f"files/{file.relative_to(settings.CLTC_HOME).as_posix()}"

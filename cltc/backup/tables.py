@@ -32,8 +32,8 @@ def kept(apps: Apps) -> Iterator[type[models.Model]]:
             yield model
 
 
-def entry(table: str) -> str:
-    return f"tables/{table}.jsonl"
+def entry(model: type[models.Model]) -> str:
+    return f"tables/{model._meta.db_table}.jsonl"
 
 
 def dump(model: type[models.Model], out: IO[bytes]) -> int:
