@@ -58,8 +58,7 @@ def delete_batch(run: Run, batch_id: int) -> None:
 @registry.handler("corpus.reindex", title=_("Rebuild the search index"), queue=registry.QUICK)
 def reindex(run: Run) -> dict[str, int]:
     chunk_ids = Article.objects.annotate(chunk=F("pk") / CHUNK_SIZE).values_list("chunk", flat=True)
-    run.progress(0, 0, gettext_noop("Analysing the words"))
-    run.parts("corpus.analyse", _shares(list(chunk_ids.order_by("chunk").distinct())))
+    _await_analysis(run, _shares(list(chunk_ids.order_by("chunk").distinct())))
     total = Article.objects.count()
     indexed = indexer.rebuild(lambda done: run.progress(done, total, gettext_noop("Indexing")))
     signals.reindexed.send(Article)
@@ -70,19 +69,24 @@ def _shares(chunk_ids: list[int]) -> list[dict[str, list[int]]]:
     return [{"chunk_ids": some} for some in chunked(chunk_ids, CHUNKS_PER_JOB)]
 
 
+def _await_analysis(run: Run, shares: list[dict[str, list[int]]]) -> None:
+    run.progress(0, len(shares), gettext_noop("Analysing the words"))
+    run.parts("corpus.analyse", shares)
+
+
 def _index(run: Run, batch: Batch | None) -> None:
     """Have workers analyse the waiting chunks, and index them close behind."""
     waiting = indexer.waiting(batch)
     shares = _shares(list(waiting.filter(analysed=False).values_list("pk", flat=True)))
-    under_way = run.share_out("corpus.analyse", shares)
+    if shares and not run.share_out("corpus.analyse", shares):
+        _await_analysis(run, shares)
     while left := waiting.count():
         total = max(left, batch.chunks.count() if batch else 0)
 
         def report(done: int, before: int = total - left, total: int = total) -> None:
             run.progress(before + done, total, gettext_noop("Grouping copies and indexing"))
 
-        if not indexer.index_some(batch, report, PATIENCE if under_way else 0):
-            run.progress(0, len(shares), gettext_noop("Analysing the words"))
-            run.parts("corpus.analyse", shares)
+        if not indexer.index_some(batch, report, PATIENCE):
+            _await_analysis(run, shares)
         elif waiting.exists():
             run.take_turns()
